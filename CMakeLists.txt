@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.21)
+project(catmotif VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Patterns in discrete data")
+
+option(CATMOTIF_BUILD_COMMAND "Build the catmotif command" ${PROJECT_IS_TOP_LEVEL})
+option(CATMOTIF_BUILD_EXAMPLES "Build the small examples" OFF)
+option(CATMOTIF_BUILD_TESTS "Build the tests, with the command and the examples" OFF)
+option(CATMOTIF_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(CATMOTIF_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+
+add_library(catmotif INTERFACE)
+add_library(catmotif::catmotif ALIAS catmotif)
+target_compile_features(catmotif INTERFACE cxx_std_20)
+target_include_directories(catmotif INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+include(cmake/dependencies.cmake)
+catmotif_find_dependencies(catmotif_dependencies catmotif_missing)
+if(catmotif_missing)
+  message(FATAL_ERROR "${catmotif_missing}")
+endif()
+# An installed package looks for its dependencies afresh, on the machine that uses it.
+target_link_libraries(catmotif INTERFACE "$<BUILD_INTERFACE:${catmotif_dependencies}>")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(CATMOTIF_BUILD_COMMAND OR CATMOTIF_BUILD_TESTS OR CATMOTIF_BUILD_BENCHMARKS)
+  add_subdirectory(examples/cli)
+endif()
+if(CATMOTIF_BUILD_EXAMPLES OR CATMOTIF_BUILD_TESTS)
+  add_subdirectory(examples)
+endif()
+if(CATMOTIF_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CATMOTIF_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(CATMOTIF_INSTALL)
+  include(cmake/install.cmake)
+endif()

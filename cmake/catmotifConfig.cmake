@@ -1,0 +1,11 @@
+include("${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake")
+catmotif_find_dependencies(catmotif_dependencies catmotif_NOT_FOUND_MESSAGE)
+if(catmotif_NOT_FOUND_MESSAGE)
+  set(catmotif_FOUND FALSE)
+  return()
+endif()
+
+if(NOT TARGET catmotif::catmotif)
+  include("${CMAKE_CURRENT_LIST_DIR}/catmotifTargets.cmake")
+  target_link_libraries(catmotif::catmotif INTERFACE ${catmotif_dependencies})
+endif()
