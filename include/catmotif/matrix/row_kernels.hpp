@@ -1,0 +1,114 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include <catmotif/core/cpu.hpp>
+#include <catmotif/core/order.hpp>
+#include <catmotif/matrix/row_list.hpp>
+
+namespace catmotif::detail {
+
+template <class Lane, int Bytes>
+struct LanesOf {
+    using Type [[gnu::vector_size(Bytes)]] = Lane;
+};
+
+/// The widest vector of `Lane` in an instruction set.
+template <class Lane, class Set>
+using Lanes = typename LanesOf<Lane, Set::vector_bytes>::Type;
+
+/// Sorts up to `Most` distinct ids without a branch that depends on them: an id's place is the number of smaller ids.
+template <std::size_t Most, class Set>
+CATMOTIF_KERNEL inline void sort_by_counting(std::span<Id> row, Set /*set*/) {
+    using Vector = Lanes<Id, Set>;
+    constexpr std::size_t width = sizeof(Vector) / sizeof(Id);
+    std::array<Id, Most> ids{};
+    std::array<Id, Most> places;
+    std::memcpy(ids.data(), row.data(), row.size_bytes());
+    for (std::size_t at = 0; at < row.size(); at += 2 * width) {
+        Vector low;
+        Vector high;
+        std::memcpy(&low, &ids[at], sizeof low);
+        std::memcpy(&high, &ids[at + width], sizeof high);
+        Vector below_low{};
+        Vector below_high{};
+        for (const Id other : row) {
+            below_low -= __builtin_convertvector(low > other, Vector);
+            below_high -= __builtin_convertvector(high > other, Vector);
+        }
+        std::memcpy(&places[at], &below_low, sizeof low);
+        std::memcpy(&places[at + width], &below_high, sizeof high);
+    }
+    for (std::size_t at = 0; at < row.size(); ++at) {
+        row[places[at]] = ids[at];
+    }
+}
+
+/// Sorts a row of distinct ids. `set` must be resolved.
+inline void sort_row(std::span<Id> row, InstructionSet set) {
+    if (row.size() > 128) {
+        std::vector<Id> ids(row.begin(), row.end());
+        radix_sort(ids, [](Id id) { return id; });
+        std::copy(ids.begin(), ids.end(), row.begin());
+    } else if (row.size() > 1) {
+        dispatch(set, [row](auto tag) CATMOTIF_KERNEL {
+            if (row.size() <= 16) {
+                sort_by_counting<16>(row, tag);
+            } else {
+                sort_by_counting<128>(row, tag);
+            }
+        });
+    }
+}
+
+/// Packed rows are padded to a multiple of this many words, the widest vector.
+inline constexpr std::size_t packed_step = 4;
+
+/// The bits in which two packed rows of `words` words differ.
+template <class Set>
+CATMOTIF_KERNEL inline std::size_t count_differing_bits(const std::uint64_t* a, const std::uint64_t* b,
+                                                        std::size_t words, Set /*set*/) {
+    using Vector = Lanes<std::uint64_t, Set>;
+    constexpr std::size_t width = sizeof(Vector) / sizeof(std::uint64_t);
+    std::size_t count = 0;
+    std::size_t at = 0;
+    if (words >= 4 * width) {
+        // A carry-save adder folds each two vectors into one of carries, which halves the words left to count.
+        Vector odd{};
+        for (; at + 2 * width <= words; at += 2 * width) {
+            std::array<Vector, 2> left;
+            std::array<Vector, 2> right;
+            std::memcpy(left.data(), a + at, sizeof left);
+            std::memcpy(right.data(), b + at, sizeof right);
+            const Vector first = left[0] ^ right[0];
+            const Vector second = left[1] ^ right[1];
+            const Vector carries = (first & second) | (odd & (first ^ second));
+            odd ^= first ^ second;
+#pragma GCC unroll 4
+            for (std::size_t lane = 0; lane < width; ++lane) {
+                count += 2 * static_cast<std::size_t>(__builtin_popcountll(carries[lane]));
+            }
+        }
+#pragma GCC unroll 4
+        for (std::size_t lane = 0; lane < width; ++lane) {
+            count += static_cast<std::size_t>(__builtin_popcountll(odd[lane]));
+        }
+    }
+    for (; at < words; at += packed_step) {
+#pragma GCC unroll 4
+        for (std::size_t lane = 0; lane < packed_step; ++lane) {
+            count += static_cast<std::size_t>(__builtin_popcountll(a[at + lane] ^ b[at + lane]));
+        }
+    }
+    return count;
+}
+
+}  // namespace catmotif::detail
