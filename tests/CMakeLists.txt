@@ -11,7 +11,7 @@ target_compile_definitions(test_support PUBLIC CATMOTIF_CATCH_MAJOR=${Catch2_VER
 target_compile_options(test_support PRIVATE -O0)
 
 # One program for each folder of *_test.cpp files.
-foreach(folder core matrix decompose stream mining io generate report cli)
+foreach(folder core matrix decompose stream mining io model generate report cli)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   if(sources)
     add_executable(test_${folder} ${sources})

@@ -37,6 +37,8 @@ std::invoke_result_t<Parse&> parse_model(const std::string& source, Parse parse)
         throw ModelError({source}, error.cause());
     } catch (const IoError&) {
         throw;
+    } catch (const Cancelled&) {
+        throw;
     } catch (const Error& error) {
         throw ModelError({source}, std::string("the model is damaged: ") + error.what());
     }

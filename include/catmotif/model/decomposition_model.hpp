@@ -1,0 +1,177 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <catmotif/core/class_counts.hpp>
+#include <catmotif/core/model_file.hpp>
+#include <catmotif/core/random.hpp>
+#include <catmotif/decompose/decomposition.hpp>
+#include <catmotif/io/read_options.hpp>
+#include <catmotif/model/decomposition_codec.hpp>
+#include <catmotif/model/storage.hpp>
+
+namespace catmotif {
+
+/// What was asked of a decomposition. Policies go by name; an empty name is the default.
+struct DecompositionParameters {
+    /// "hamming", "jaccard", or any name for a user's own.
+    std::string distance = "hamming";
+    std::string initializer{};
+    std::string objective{};
+    std::optional<double> radius{};
+    /// 0 for no budget.
+    std::size_t max_patterns = 0;
+    bool refine = true;
+    /// Where the tree was cut.
+    std::optional<std::size_t> depth{};
+    std::uint64_t seed = default_seed;
+
+    bool operator==(const DecompositionParameters&) const = default;
+};
+
+/// A decomposition with all that is needed to use it later. Only `decomposition` must be given.
+struct DecompositionModel {
+    Decomposition<> decomposition{};
+    /// The name of each column; or none, and columns then go by number.
+    std::vector<std::string> items{};
+    DecompositionParameters parameters{};
+    ReadOptions reading{};
+    ClassCounts classes{};
+    /// The matrix that was decomposed, which makes the model lossless. It is saved as its mismatches.
+    std::optional<SparseMatrix<>> rows{};
+};
+
+/// How much of a saved decomposition to load.
+enum class ModelParts : std::uint8_t {
+    all,
+    /// No labels and no rows: enough to assign, classify and mine, in a time that does not grow with the rows.
+    patterns,
+};
+
+namespace detail {
+
+/// Throws ArgumentError unless `matrix` has the shape of the one that was decomposed.
+template <BinaryMatrix Matrix>
+void check_decomposed(const Decomposition<>& result, const Matrix& matrix) {
+    if (matrix.rows() != result.labels().size() || matrix.columns() != result.patterns().columns()) {
+        throw ArgumentError("the decomposition is of " + count_of(result.labels().size(), "row") + " and " +
+                            count_of(result.patterns().columns(), "column") + ", but the matrix has " +
+                            std::to_string(matrix.rows()) + " and " + std::to_string(matrix.columns()));
+    }
+}
+
+/// Throws ArgumentError unless the parts of a model fit together.
+inline void check_model(const DecompositionModel& model) {
+    const std::size_t columns = model.decomposition.patterns().columns();
+    if (!model.items.empty() && model.items.size() != columns) {
+        throw ArgumentError(count_of(model.items.size(), "item name") + " for " + count_of(columns, "column") +
+                            "; give one for each column, or none");
+    }
+    if (model.rows) {
+        check_decomposed(model.decomposition, *model.rows);
+    }
+}
+
+inline void write_parameters(ByteWriter& out, const DecompositionParameters& parameters) {
+    out.text(parameters.distance);
+    out.text(parameters.initializer);
+    out.text(parameters.objective);
+    out.real(parameters.radius.value_or(-1));
+    out.number(parameters.max_patterns);
+    out.number(parameters.refine ? 1 : 0);
+    out.number(parameters.depth ? 1 : 0);
+    out.number(parameters.depth.value_or(0));
+    out.number(parameters.seed);
+}
+
+[[nodiscard]] inline DecompositionParameters read_parameters(ByteReader in) {
+    DecompositionParameters parameters;
+    parameters.distance = in.text();
+    parameters.initializer = in.text();
+    parameters.objective = in.text();
+    if (const double radius = in.real(); radius >= 0) {
+        parameters.radius = radius;
+    }
+    parameters.max_patterns = in.number();
+    parameters.refine = in.number(1) != 0;
+    const bool was_cut = in.number(1) != 0;
+    if (const std::size_t depth = in.number(); was_cut) {
+        parameters.depth = depth;
+    }
+    parameters.seed = in.number();
+    in.finish();
+    return parameters;
+}
+
+}  // namespace detail
+
+/// The bytes of a model's file. Costs O(ones). Throws ArgumentError if the model's parts do not fit together.
+[[nodiscard]] inline std::string model_bytes(const DecompositionModel& model, const PackingOptions& options = {}) {
+    detail::check_model(model);
+    for (const ClassCounts::Cell& cell : model.classes.cells()) {
+        if (cell.cluster >= model.decomposition.size()) {
+            throw ArgumentError("classes were counted for pattern " + std::to_string(cell.cluster) +
+                                ", which the decomposition lacks");
+        }
+    }
+    detail::ModelWriter writer(ModelKind::decomposition);
+    detail::write_parameters(writer.section("PARA"), model.parameters);
+    detail::write_reading(writer, model.reading);
+    writer.section("ITEM").texts(model.items);
+    detail::write_classes(writer, model.classes);
+    detail::write_decomposition(writer, model.decomposition, model.rows ? &*model.rows : nullptr, options);
+    return writer.finish();
+}
+
+/// Saves a model, whole or not at all. Throws as `model_bytes` does, or IoError.
+inline void save_model(const std::filesystem::path& path, const DecompositionModel& model,
+                       const PackingOptions& options = {}) {
+    write_model_file(path, model_bytes(model, options));
+}
+
+/// The model in `bytes`. Throws a ModelError that names `source` if they are cut, altered, newer or of another kind.
+[[nodiscard]] inline DecompositionModel parse_decomposition_model(std::string_view bytes,
+                                                                  ModelParts parts = ModelParts::all,
+                                                                  const PackingOptions& options = {},
+                                                                  const std::string& source = {}) {
+    static_cast<void>(worker_count(options.threads));
+    return detail::parse_model(source, [&] {
+        detail::ModelReader reader(bytes, ModelKind::decomposition);
+        DecompositionModel model;
+        model.parameters = detail::read_parameters(reader.section("PARA"));
+        model.reading = detail::read_reading(reader);
+        detail::ByteReader items = reader.section("ITEM");
+        model.items = items.texts();
+        items.finish();
+        model.decomposition = detail::read_decomposition(reader, parts == ModelParts::all, model.rows, options);
+        model.classes = detail::read_classes(reader, model.decomposition.size());
+        reader.finish();
+        detail::check_model(model);
+        return model;
+    });
+}
+
+/// Loads what `save_model` or `catmotif decompose --save` wrote. Throws IoError or ModelError.
+[[nodiscard]] inline DecompositionModel load_decomposition_model(const std::filesystem::path& path,
+                                                                 ModelParts parts = ModelParts::all,
+                                                                 const PackingOptions& options = {}) {
+    return parse_decomposition_model(read_model_file(path), parts, options, path.string());
+}
+
+/// XYᵀ: each row's pattern, in the order of the rows.
+[[nodiscard]] inline SparseMatrix<> reconstruct(const Decomposition<>& decomposition, int threads = 0) {
+    return detail::pick_rows(decomposition.patterns(), decomposition.labels(), worker_count(threads));
+}
+
+/// The rows themselves from a lossless model, and from any other each row's pattern.
+[[nodiscard]] inline SparseMatrix<> reconstruct(const DecompositionModel& model, int threads = 0) {
+    return model.rows ? *model.rows : reconstruct(model.decomposition, threads);
+}
+
+}  // namespace catmotif
