@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,6 +20,11 @@ namespace catmotif::cli {
 struct Input {
     std::string path{};
     ReadOptions options{};
+
+    /// For the title of a report.
+    [[nodiscard]] std::string subject() const {
+        return path == "-" ? "standard input" : std::filesystem::path(path).filename().string();
+    }
 };
 
 /// A file that the user may have asked for. It is open while the command runs, and committed after.

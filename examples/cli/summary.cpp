@@ -1,8 +1,6 @@
 #include "summary.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 
 #include <nlohmann/json.hpp>
 
@@ -79,25 +77,6 @@ Summary& Summary::table(const std::vector<std::vector<std::string>>& rows) {
 }
 
 std::string Summary::json() const { return SummaryToJson{}(*this).dump(-1, ' ', true) + '\n'; }
-
-std::string grouped(std::uint64_t count) {
-    std::string text = std::to_string(count);
-    for (std::size_t at = text.size(); at > 3; at -= 3) {
-        text.insert(at - 3, 1, ',');
-    }
-    return text;
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return grouped(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
-}
-
-std::string decimal(double value, int places) {
-    std::array<char, 400> text{};  // The largest double has 309 digits.
-    return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed, places).ptr};
-}
-
-std::string percent(double share) { return decimal(100 * share, share > 0 && share < 0.01 ? 3 : 1) + '%'; }
 
 std::string duration(double seconds) {
     return seconds < 1 ? decimal(1000 * seconds, seconds < 0.01 ? 1 : 0) + " ms" : decimal(seconds, 1) + " s";

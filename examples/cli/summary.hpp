@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include <catmotif/io/number_text.hpp>
+
 namespace catmotif::cli {
 
 /// What a run found: fields for --json, and lines for people.
@@ -47,11 +49,14 @@ private:
     std::string text_;
 };
 
-/// Numbers for people: "1,234,567"; "1,234 rows"; "0.125" with `places` decimals; "12.5%"; "35 ms" or "1.2 s".
-std::string grouped(std::uint64_t count);
-std::string counted(std::uint64_t count, std::string_view noun);
-std::string decimal(double value, int places);
-std::string percent(double share);
+using detail::brief;
+using detail::counted;
+using detail::decimal;
+using detail::grouped;
+using detail::percent;
+using detail::share_of;
+
+/// "35 ms" or "1.2 s".
 std::string duration(double seconds);
 
 }  // namespace catmotif::cli

@@ -201,4 +201,11 @@ private:
     bool synced_ = false;
 };
 
+/// Writes a file, whole or not at all. Throws IoError.
+inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
 }  // namespace catmotif
