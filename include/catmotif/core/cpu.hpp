@@ -43,6 +43,15 @@ struct Avx2 {
     static constexpr int vector_bytes = 32;
 };
 
+template <class Lane, int Bytes>
+struct LanesOf {
+    using Type [[gnu::vector_size(Bytes)]] = Lane;
+};
+
+/// The widest vector of `Lane` in an instruction set.
+template <class Lane, class Set>
+using Lanes = typename LanesOf<Lane, Set::vector_bytes>::Type;
+
 template <std::invocable<Portable> Kernel>
 [[gnu::noinline]] std::invoke_result_t<Kernel&, Portable> run_portable(Kernel& kernel) {
     return kernel(Portable{});

@@ -16,15 +16,6 @@
 
 namespace catmotif::detail {
 
-template <class Lane, int Bytes>
-struct LanesOf {
-    using Type [[gnu::vector_size(Bytes)]] = Lane;
-};
-
-/// The widest vector of `Lane` in an instruction set.
-template <class Lane, class Set>
-using Lanes = typename LanesOf<Lane, Set::vector_bytes>::Type;
-
 /// Sorts up to `Most` distinct ids without a branch that depends on them: an id's place is the number of smaller ids.
 template <std::size_t Most, class Set>
 CATMOTIF_KERNEL inline void sort_by_counting(std::span<Id> row, Set /*set*/) {
