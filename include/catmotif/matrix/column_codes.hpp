@@ -26,6 +26,15 @@ public:
         originals_.reserve(std::min(columns, ones));
     }
 
+    /// The codes that gave these `originals`.
+    ColumnCodes(std::size_t columns, const std::vector<Index>& originals) : ColumnCodes(columns, originals.size()) {
+        for (const Index column : originals) {
+            add(column);
+        }
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return originals_.size(); }
+
     Id add(Index column) {
         const std::size_t at = place(column);
         return slots_[at] != no_id ? slots_[at] : insert(at, column);

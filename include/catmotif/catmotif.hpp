@@ -1,0 +1,14 @@
+#pragma once
+
+// Everything but io/gzip.hpp and mpi/, which need libraries of their own.
+
+#include <catmotif/decompose/cut.hpp>
+#include <catmotif/decompose/nearest.hpp>
+#include <catmotif/decompose/partitioner.hpp>
+#include <catmotif/decompose/rank_one.hpp>
+#include <catmotif/generate/patterns.hpp>
+#include <catmotif/generate/quest.hpp>
+#include <catmotif/matrix/bit_matrix.hpp>
+#include <catmotif/matrix/eigen.hpp>
+#include <catmotif/matrix/sparse_matrix.hpp>
+#include <catmotif/matrix/sparse_view.hpp>

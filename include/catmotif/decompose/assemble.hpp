@@ -1,0 +1,134 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/order.hpp>
+#include <catmotif/core/parallel.hpp>
+#include <catmotif/decompose/clustering.hpp>
+#include <catmotif/decompose/decomposition.hpp>
+#include <catmotif/decompose/hierarchy.hpp>
+#include <catmotif/decompose/prepared_rows.hpp>
+
+namespace catmotif::detail {
+
+/// The tree over leaves that lie in the groups `homes`. Groups with fewer than two children are left out, and the rest
+/// are numbered by the leaves alone, not by the order in which threads made them.
+[[nodiscard]] inline Hierarchy build_hierarchy(std::vector<Id> homes, std::vector<Id> parents) {
+    std::vector<Id> children(parents.size());
+    for (const Id home : homes) {
+        ++children[home];
+    }
+    for (std::size_t group = parents.size(); group-- > 1;) {
+        children[parents[group]] += children[group] != 0 ? 1U : 0U;
+    }
+    const auto surviving = [&](Id group) { return group == 0 || children[group] > 1 ? group : parents[group]; };
+    std::size_t groups = 0;
+    for (std::size_t group = 1; group < parents.size(); ++group) {
+        parents[group] = surviving(parents[group]);
+        groups += children[group] > 1 ? 1U : 0U;
+    }
+
+    const std::size_t leaves = homes.size();
+    std::vector<Id> numbers(parents.size(), no_id);
+    Id next = numbers[0] = static_cast<Id>(leaves + groups);
+    std::vector<Id> path;
+    homes.resize(leaves + groups);
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
+        const Id home = surviving(homes[leaf]);
+        for (Id group = home; numbers[group] == no_id; group = parents[group]) {
+            path.push_back(group);
+        }
+        for (; !path.empty(); path.pop_back()) {
+            numbers[path.back()] = --next;
+            homes[next] = numbers[parents[path.back()]];
+        }
+        homes[leaf] = numbers[home];
+    }
+    return {leaves, std::move(homes)};
+}
+
+/// A finished decomposition, still over the distinct rows and their column numbers.
+struct Assembled {
+    RowList patterns{};
+    std::vector<Weight> weights{};
+    std::vector<Label> labels{};
+    Hierarchy hierarchy{};
+    Fit fit{};
+};
+
+/// Takes patterns out of the engine's column space, adds the loners, and puts the heaviest first.
+[[nodiscard]] inline Assembled assemble(Clustering clustering, PreparedRows rows, double radius) {
+    Assembled done{.fit = {radius, clustering.errors(rows)}};
+    const RowList& loners = rows.loners.list;
+    std::vector<Weight> weights = clustering.weights(rows);
+    weights.insert(weights.end(), rows.loners.weights.begin(), rows.loners.weights.end());
+    rows.list = {};
+    rows.loners.weights = std::vector<Weight>();
+
+    const std::vector<Id> order = order_by(weights, Direction::falling);
+    std::vector<Id> homes(order.size());
+    done.weights.resize(order.size());
+    done.patterns.offsets.reserve(order.size() + 1);
+    done.patterns.ids.reserve(std::accumulate(clustering.sizes.begin(), clustering.sizes.end(), loners.ids.size()) +
+                              2 * rows.space.size() + 1);
+    for (std::size_t at = 0; at < order.size(); ++at) {
+        done.weights[at] = weights[order[at]];
+        if (order[at] < clustering.size()) {
+            rows.space.decode(clustering.patterns.row(order[at]), done.patterns.ids);
+            done.patterns.close();
+            homes[at] = clustering.homes[order[at]];
+        } else {
+            done.patterns.add(loners.row(order[at] - clustering.size()));
+        }
+    }
+    const std::vector<Id> numbers = inverse_order(order);
+    const std::size_t engine_rows = clustering.labels.size();
+    done.labels.resize(engine_rows + loners.rows());
+    for (Id row = 0; row < done.labels.size(); ++row) {
+        const Id place = rows.place(row);
+        done.labels[row] =
+            numbers[place < engine_rows ? clustering.labels[place] : clustering.size() + place - engine_rows];
+    }
+    rows = {};
+    done.hierarchy = build_hierarchy(std::move(homes), std::move(clustering.parents));
+    return done;
+}
+
+/// Goes back to the matrix's own rows and columns.
+template <IndexType Index>
+[[nodiscard]] Decomposition<Index> to_decomposition(Assembled done, std::vector<Id> distinct_of,
+                                                    std::span<const Index> originals, std::size_t columns,
+                                                    const Runtime& runtime) {
+    RowList& list = done.patterns;
+    std::vector<Index> indices(std::same_as<Index, Id> ? 0 : list.ids.size());
+    parallel_blocks(list.rows(), 1024, runtime.workers, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::size_t pattern = begin; pattern < end; ++pattern) {
+            const std::span<Id> ids = list.writable(pattern);
+            const auto original = [&](Id id) { return originals[id]; };
+            if constexpr (std::same_as<Index, Id>) {
+                std::transform(ids.begin(), ids.end(), ids.begin(), original);
+                sort_row(ids, runtime.set);
+            } else {
+                Index* const first = indices.data() + list.offsets[pattern];
+                std::sort(first, std::transform(ids.begin(), ids.end(), first, original));
+            }
+        }
+    });
+    if constexpr (std::same_as<Index, Id>) {
+        indices = std::move(list.ids);
+    }
+    for (Id& label : distinct_of) {
+        label = done.labels[label];
+    }
+    return {
+        SparseMatrix<Index>(Trusted{}, columns, std::move(list.offsets), std::move(indices), std::move(done.weights)),
+        std::move(distinct_of), std::move(done.hierarchy), done.fit};
+}
+
+}  // namespace catmotif::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/types.hpp>
+#include <catmotif/decompose/metric.hpp>
+#include <catmotif/decompose/prepared_rows.hpp>
+#include <catmotif/matrix/row_copies.hpp>
+#include <catmotif/matrix/row_list.hpp>
+
+namespace catmotif::detail {
+
+/// A decomposition of PreparedRows while the engine works on it.
+struct Clustering {
+    RowList patterns{};         ///< Sorted, in the rows' column space.
+    std::vector<Id> sizes{};    ///< The ones of each true pattern.
+    std::vector<Id> homes{};    ///< The group of the tree that each pattern is in.
+    std::vector<Id> parents{};  ///< The parent of each group, numbered below it. Group 0 is the root.
+
+    std::vector<Id> labels{};      ///< The pattern of each row.
+    std::vector<Id> mismatches{};  ///< Between each row and its pattern.
+
+    [[nodiscard]] std::size_t size() const noexcept { return patterns.rows(); }
+
+    [[nodiscard]] double distance(std::size_t row, const PreparedRows& rows, const Metric& metric) const {
+        return metric(rows.sizes[row], sizes[labels[row]], mismatches[row]);
+    }
+
+    /// The least radius that holds.
+    [[nodiscard]] double spread(const PreparedRows& rows, const Metric& metric) const {
+        double farthest = 0;
+        for (std::size_t row = 0; row < labels.size(); ++row) {
+            farthest = std::max(farthest, distance(row, rows, metric));
+        }
+        return farthest;
+    }
+
+    /// The weight of each pattern's rows.
+    [[nodiscard]] std::vector<Weight> weights(const PreparedRows& rows) const {
+        std::vector<Weight> sums(size());
+        for (std::size_t row = 0; row < labels.size(); ++row) {
+            sums[labels[row]] += rows.weights[row];
+        }
+        return sums;
+    }
+
+    [[nodiscard]] std::uint64_t errors(const PreparedRows& rows) const noexcept {
+        std::uint64_t sum = 0;
+        for (std::size_t row = 0; row < labels.size(); ++row) {
+            sum += rows.weights[row] * mismatches[row];
+        }
+        return sum;
+    }
+
+    [[nodiscard]] std::uint64_t stored_size(const PreparedRows& rows) const noexcept {
+        return std::accumulate(sizes.begin(), sizes.end(), errors(rows));
+    }
+};
+
+/// Merges equal patterns, drops those without rows, and numbers the rest by their first rows. A row may lack a label.
+inline void tidy(Clustering& clustering, std::size_t workers) {
+    const RowList& old = clustering.patterns;
+    const RowCopies copies = find_copies(
+        old.rows(), [&](std::size_t pattern) { return std::as_bytes(old.row(pattern)); }, workers);
+    std::vector<Id> numbers(copies.first_of.size(), no_id);
+    Clustering tidied;
+    tidied.patterns.ids.reserve(old.ids.size());
+    for (Id& label : clustering.labels) {
+        if (label == no_id) {
+            continue;
+        }
+        Id& number = numbers[copies.distinct_of[label]];
+        if (number == no_id) {
+            number = static_cast<Id>(tidied.size());
+            tidied.patterns.add(old.row(label));
+            tidied.sizes.push_back(clustering.sizes[label]);
+            tidied.homes.push_back(clustering.homes[label]);
+        }
+        label = number;
+    }
+    clustering.patterns = std::move(tidied.patterns);
+    clustering.sizes = std::move(tidied.sizes);
+    clustering.homes = std::move(tidied.homes);
+}
+
+}  // namespace catmotif::detail

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <catmotif/core/cpu.hpp>
+#include <catmotif/core/order.hpp>
+#include <catmotif/decompose/column_tally.hpp>
+#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/matrix/row_list.hpp>
+
+namespace catmotif::detail {
+
+/// The engine's own numbering of columns. One that most rows have is flipped, to stand for its absence: that keeps all
+/// mismatch counts and makes dense rows sparse. Columns are then ranked, rarest first, so that a sorted row starts with
+/// what tells most about it.
+class ColumnSpace {
+public:
+    ColumnSpace() = default;
+
+    /// From the number of the `rows` that have each column. Columns that none has are left out.
+    ColumnSpace(std::vector<Id> counts, std::size_t rows) {
+        for (Id column = 0; column < counts.size(); ++column) {
+            if (counts[column] != 0) {
+                column_of_.push_back(column);
+            }
+        }
+        radix_sort(column_of_, [&](Id column) { return std::min<std::size_t>(counts[column], rows - counts[column]); });
+        slot_of_.resize(size());
+        for (Id rank = 0; rank < size(); ++rank) {
+            if (2 * std::size_t{counts[column_of_[rank]]} > rows) {
+                flipped_.push_back(rank);
+                slot_of_[rank] = static_cast<Id>(flipped_.size());
+            }
+            counts[column_of_[rank]] = rank;
+        }
+        rank_of_ = std::move(counts);
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept { return column_of_.size(); }
+    /// The flipped ranks, rising: the empty row, as this space writes it.
+    [[nodiscard]] std::span<const Id> flipped() const noexcept { return flipped_; }
+    [[nodiscard]] bool is_flipped(Id rank) const noexcept { return slot_of_[rank] != 0; }
+
+    /// The number of ones in the row that `ranks` stand for.
+    [[nodiscard]] Id true_size(std::span<const Id> ranks) const noexcept {
+        std::size_t size = ranks.size() + flipped_.size();
+        for (std::size_t at = 0; at < ranks.size() && !flipped_.empty(); ++at) {
+            size -= is_flipped(ranks[at]) ? 2U : 0U;
+        }
+        return static_cast<Id>(size);
+    }
+
+    /// Appends the sorted ranks of a row to `out`.
+    void encode(std::span<const Id> columns, std::vector<Id>& out, InstructionSet set) const {
+        const std::size_t start = out.size();
+        append_flipped(columns, out, [&](Id column) { return rank_of_[column]; });
+        sort_row(std::span(out).subspan(start), set);
+    }
+
+    /// Appends the columns that `ranks` stand for to `out`, in no order.
+    void decode(std::span<const Id> ranks, std::vector<Id>& out) const {
+        const std::size_t start = out.size();
+        append_flipped(ranks, out, [](Id rank) { return rank; });
+        for (Id& rank : std::span(out).subspan(start)) {
+            rank = column_of_[rank];
+        }
+    }
+
+private:
+    /// Appends `ids`, as ranks, XOR the flipped ranks. The room past the result notes which of those were met.
+    template <std::invocable<Id> Rank>
+    void append_flipped(std::span<const Id> ids, std::vector<Id>& out, Rank rank_of) const {
+        const std::size_t start = out.size();
+        out.resize(start + ids.size() + flipped_.size() + 1);
+        Id* next = out.data() + start;
+        Id* const met = next + ids.size();
+        for (const Id id : ids) {
+            const Id rank = rank_of(id);
+            const Id slot = slot_of_[rank];
+            met[slot] = 1;
+            *next = rank;
+            next += slot == 0 ? 1 : 0;
+        }
+        for (std::size_t slot = 1; slot <= flipped_.size(); ++slot) {
+            const Id absent = 1 - met[slot];
+            *next = flipped_[slot - 1];
+            next += absent;
+        }
+        out.resize(static_cast<std::size_t>(next - out.data()));
+    }
+
+    std::vector<Id> column_of_;
+    std::vector<Id> rank_of_;
+    std::vector<Id> slot_of_;  ///< For each rank, its place in `flipped_` from 1, or 0.
+    std::vector<Id> flipped_;
+};
+
+/// How many of the rows have each column.
+[[nodiscard]] inline std::vector<Id> count_columns(const RowList& rows, std::size_t columns) {
+    std::vector<Id> counts(columns);
+    for (const Id column : rows.ids) {
+        ++counts[column];
+    }
+    return counts;
+}
+
+}  // namespace catmotif::detail

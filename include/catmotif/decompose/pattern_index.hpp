@@ -1,0 +1,112 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <catmotif/core/order.hpp>
+#include <catmotif/decompose/signature.hpp>
+#include <catmotif/matrix/row_list.hpp>
+
+namespace catmotif::detail {
+
+/// For each column, the patterns that have it, ordered by how early they have it.
+///
+/// Let the first column that a sorted row and a sorted pattern share be the row's i-th and the pattern's j-th. They
+/// then have i + j mismatches before it, and at least their signatures' difference after it. So a search reads only the
+/// heads of a few lists, and compares few patterns in full. Every row and pattern is taken to end in one extra column,
+/// in which those that share nothing meet.
+class PatternIndex {
+public:
+    /// Borrows sorted `patterns` over columns below `columns`, and their true sizes. A search may then allow up to
+    /// `reach` mismatches.
+    PatternIndex(const RowList& patterns, std::span<const Id> sizes, std::size_t columns, std::size_t reach)
+        : patterns_(&patterns), sizes_(sizes), starts_(columns + 3) {
+        std::vector<std::uint64_t> signatures(patterns.rows());
+        for (std::size_t pattern = 0; pattern < patterns.rows(); ++pattern) {
+            const std::span<const Id> ids = patterns.row(pattern);
+            for (std::size_t at = 0; at < ids.size(); ++at) {
+                signatures[pattern] ^= signature_of(ids[at]);
+                starts_[std::size_t{ids[at]} + 2] += at <= reach ? 1 : 0;
+            }
+            starts_.back() += ids.size() <= reach ? 1U : 0U;
+        }
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        postings_.resize(starts_.back() + screen_width);
+        owners_.resize(starts_.back());
+        post(signatures, reach);
+        starts_.pop_back();
+
+        std::vector<bool> used(sizes.empty() ? 0 : std::size_t{*std::max_element(sizes.begin(), sizes.end())} + 1);
+        for (const Id size : sizes) {
+            if (!used[size]) {
+                used[size] = true;
+                distinct_sizes_.push_back(size);
+            }
+        }
+    }
+
+    /// Of the patterns that a row shares nothing with, only the first of each length and size can be its nearest. This
+    /// forgets the others, for searches that exclude no pattern.
+    void thin_last_column() {
+        std::vector<Id> seen_at(
+            distinct_sizes_.empty()
+                ? 0
+                : std::size_t{*std::max_element(distinct_sizes_.begin(), distinct_sizes_.end())} + 1,
+            no_id);
+        std::size_t kept = begin(last_column());
+        for (std::size_t at = kept; at < end(last_column()); ++at) {
+            const Id pattern = owners_[at];
+            const auto length = static_cast<Id>(patterns_->length(pattern));
+            if (std::exchange(seen_at[sizes_[pattern]], length) != length) {
+                postings_[kept] = postings_[at];
+                owners_[kept++] = pattern;
+            }
+        }
+        starts_.back() = kept;
+    }
+
+    [[nodiscard]] const RowList& patterns() const noexcept { return *patterns_; }
+    [[nodiscard]] Id size_of(Id pattern) const noexcept { return sizes_[pattern]; }
+    [[nodiscard]] std::span<const Id> distinct_sizes() const noexcept { return distinct_sizes_; }
+    [[nodiscard]] Id last_column() const noexcept { return static_cast<Id>(starts_.size() - 2); }
+
+    /// A column's postings are those from `begin` up to `end`.
+    [[nodiscard]] std::size_t begin(Id column) const noexcept { return starts_[column]; }
+    [[nodiscard]] std::size_t end(Id column) const noexcept { return starts_[std::size_t{column} + 1]; }
+    [[nodiscard]] const std::uint64_t* postings() const noexcept { return postings_.data(); }
+    [[nodiscard]] Id owner(std::size_t posting) const noexcept { return owners_[posting]; }
+
+private:
+    /// Posts every pattern's first column, then every second one, and so on.
+    void post(std::span<std::uint64_t> signatures, std::size_t reach) {
+        const auto extra = static_cast<Id>(starts_.size() - 3);
+        std::vector<Id> going = identity_order(signatures.size());
+        for (std::size_t position = 0; position <= reach && !going.empty(); ++position) {
+            std::size_t kept = 0;
+            for (const Id pattern : going) {
+                const bool more = position < patterns_->length(pattern);
+                const Id column = more ? patterns_->row(pattern)[position] : extra;
+                signatures[pattern] ^= more ? signature_of(column) : 0;
+                const std::size_t at = starts_[std::size_t{column} + 1]++;
+                postings_[at] = make_posting(signatures[pattern], position);
+                owners_[at] = pattern;
+                going[kept] = pattern;
+                kept += more ? 1 : 0;
+            }
+            going.resize(kept);
+        }
+    }
+
+    const RowList* patterns_;
+    std::span<const Id> sizes_;
+    std::vector<Id> distinct_sizes_;
+    std::vector<std::size_t> starts_;
+    std::vector<std::uint64_t> postings_;
+    std::vector<Id> owners_;
+};
+
+}  // namespace catmotif::detail

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include <catmotif/core/cpu.hpp>
+#include <catmotif/core/hash.hpp>
+#include <catmotif/decompose/column_tally.hpp>
+#include <catmotif/decompose/metric.hpp>
+#include <catmotif/decompose/pattern_index.hpp>
+
+namespace catmotif::detail {
+
+/// A row whose nearest pattern is wanted.
+struct Query {
+    std::span<const Id> ids{};                          ///< Sorted, in the index's column space.
+    std::size_t size = 0;                               ///< The ones of the true row.
+    std::size_t strangers = 0;                          ///< Its columns that the space lacks.
+    double limit = std::numeric_limits<double>::max();  ///< The greatest distance allowed.
+    std::size_t reach = no_id;                          ///< The most mismatches allowed.
+    Id excluded = no_id;                                ///< A pattern that will not do.
+};
+
+struct Match {
+    Id pattern = no_id;
+    Id mismatches = 0;
+    double distance = 0;
+};
+
+enum class Effort : std::uint8_t {
+    exact,   ///< The nearest pattern, and the lowest numbered of equally near ones.
+    capped,  ///< The nearest that a bounded amount of work finds.
+};
+
+/// One worker's searches in an index.
+class alignas(64) PatternSearch {
+public:
+    /// Passes over the patterns that `dropped` flags, if it is not empty.
+    PatternSearch(const PatternIndex& index, const Metric& metric, Effort effort, InstructionSet set,
+                  std::span<const std::uint8_t> dropped = {})
+        : index_(&index), metric_(metric), effort_(effort), set_(set), dropped_(dropped) {}
+
+    /// The match has no pattern if none is within the query's limits.
+    [[nodiscard]] Match nearest(const Query& query) {
+        if (visited_.empty() || ++visit_ == 0) {
+            marks_.make_room(index_->last_column());
+            visited_.assign(index_->patterns().rows() + 1, 0);
+            reaches_.resize(metric_.xor_invariant() ? 512 : 4096);
+            visit_ = 1;
+        }
+        query_ = query;
+        best_ = {};
+        marked_ = false;
+        if (query.limit >= 0) {
+            tighten(query.limit);
+            dispatch(set_, [this](auto tag) CATMOTIF_KERNEL { search(tag); });
+        }
+        if (marked_) {
+            marks_.set(query.ids, false);
+        }
+        return best_;
+    }
+
+private:
+    static constexpr std::size_t postings_cap = 256;
+    static constexpr std::size_t comparisons_cap = 64;
+
+    struct KnownReach {
+        std::uint64_t key = std::numeric_limits<std::uint64_t>::max();
+        std::size_t reach = 0;
+    };
+
+    template <class Set>
+    CATMOTIF_KERNEL void search(Set set) {
+        const std::span<const Id> ids = query_.ids;
+        const std::uint64_t* const postings = index_->postings();
+        std::uint64_t signature = 0;
+        for (std::size_t at = 0; at < ids.size(); ++at) {
+            signature ^= signature_of(ids[at]);
+            __builtin_prefetch(postings + index_->begin(ids[at]));
+        }
+        comparisons_left_ = effort_ == Effort::exact ? no_id : comparisons_cap;
+        const std::size_t cap = effort_ == Effort::exact ? no_id : postings_cap;
+        for (std::size_t at = 0, before = query_.strangers; at <= ids.size() && before <= query_.reach;
+             ++at, ++before) {
+            const Id column = at < ids.size() ? ids[at] : index_->last_column();
+            signature ^= at < ids.size() ? signature_of(column) : 0;
+            const std::size_t end = std::min(index_->end(column), index_->begin(column) + cap);
+            for (std::size_t block = index_->begin(column);
+                 block < end && before + position_of(postings[block]) <= query_.reach; block += screen_width) {
+                for (unsigned passed = screen(postings + block, signature, query_.reach - before, set); passed != 0;
+                     passed &= passed - 1) {
+                    const std::size_t posting = block + static_cast<std::size_t>(std::countr_zero(passed));
+                    if (posting >= end) {
+                        break;
+                    }
+                    if (!consider(index_->owner(posting), before + least_mismatches(postings[posting], signature))) {
+                        return;
+                    }
+                    if (before > query_.reach) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Compares a pattern that has at least `least` mismatches. Returns whether to go on.
+    bool consider(Id pattern, std::size_t least) {
+        if (least > query_.reach || pattern == query_.excluded || visited_[pattern] == visit_ ||
+            (!dropped_.empty() && dropped_[pattern] != 0)) {
+            return true;
+        }
+        visited_[pattern] = visit_;
+        const Id size = index_->size_of(pattern);
+        if (!beats(metric_(query_.size, size, least), pattern)) {
+            return true;
+        }
+        if (!std::exchange(marked_, true)) {
+            marks_.set(query_.ids, true);
+        }
+        const Id mismatches = marks_.mismatches(index_->patterns().row(pattern), query_.ids.size() + query_.strangers);
+        if (const double distance = metric_(query_.size, size, mismatches);
+            mismatches <= query_.reach && beats(distance, pattern)) {
+            best_ = {pattern, mismatches, distance};
+            tighten(effort_ == Effort::exact ? distance : metric_.below(distance));
+        }
+        return --comparisons_left_ != 0 && query_.limit >= 0;
+    }
+
+    [[nodiscard]] bool beats(double distance, Id pattern) const noexcept {
+        return distance <= query_.limit && (distance < best_.distance || pattern < best_.pattern);
+    }
+
+    /// Lowers the limit, and the reach with it. Reaches are remembered for limits rounded up to six bits.
+    void tighten(double limit) {
+        constexpr unsigned dropped_bits = 47;
+        query_.limit = limit;
+        const std::uint64_t level =
+            divide_up(std::bit_cast<std::uint64_t>(std::clamp(limit, 1e-300, 1e300)), std::uint64_t{1} << dropped_bits);
+        const std::uint64_t key = level | (metric_.xor_invariant() ? 0 : query_.size << (64 - dropped_bits));
+        KnownReach& known = reaches_[(key * golden_ratio >> 52U) & (reaches_.size() - 1)];
+        if (known.key != key) {
+            known = {key, metric_.reach(query_.size, index_->distinct_sizes(),
+                                        std::bit_cast<double>(level << dropped_bits))};
+        }
+        query_.reach = std::min(query_.reach, known.reach);
+    }
+
+    const PatternIndex* index_;
+    Metric metric_;
+    Effort effort_;
+    InstructionSet set_;
+    std::span<const std::uint8_t> dropped_;
+
+    Query query_;
+    Match best_;
+    std::size_t comparisons_left_ = 0;
+    bool marked_ = false;
+    ColumnMarks marks_;
+    Id visit_ = 0;
+    std::vector<Id> visited_;
+    std::vector<KnownReach> reaches_;
+};
+
+}  // namespace catmotif::detail

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <catmotif/decompose/clustering.hpp>
+#include <catmotif/decompose/column_tally.hpp>
+#include <catmotif/decompose/metric.hpp>
+
+namespace catmotif::detail {
+
+/// One worker's means to find the centre of some rows, and to measure them against it.
+class alignas(64) Centring {
+public:
+    Centring(const PreparedRows& rows, InstructionSet set) noexcept : rows_(&rows), set_(set) {}
+
+    /// The columns that more than half of the rows' weight truly has, sorted.
+    [[nodiscard]] std::span<const Id> centre(std::span<const Id> members) {
+        tally_.make_room(rows_->space.size());
+        tally_.clear();
+        for (const Id row : members) {
+            tally_.add(rows_->list.row(row), rows_->weights[row]);
+        }
+        centre_.clear();
+        for (const Id column : tally_.columns()) {
+            if (2 * tally_[column] >= tally_.weight() &&
+                (2 * tally_[column] > tally_.weight() || rows_->space.is_flipped(column))) {
+                centre_.push_back(column);
+            }
+        }
+        sort_row(centre_, set_);
+        return centre_;
+    }
+
+    /// The mismatches of each row with a pattern.
+    [[nodiscard]] std::span<const Id> mismatches(std::span<const Id> members, std::span<const Id> pattern) {
+        marks_.make_room(rows_->space.size());
+        marks_.set(pattern, true);
+        mismatches_.resize(members.size());
+        std::transform(members.begin(), members.end(), mismatches_.begin(),
+                       [&](Id row) { return marks_.mismatches(rows_->list.row(row), pattern.size()); });
+        marks_.set(pattern, false);
+        return mismatches_;
+    }
+
+private:
+    const PreparedRows* rows_;
+    InstructionSet set_;
+    ColumnTally tally_;
+    ColumnMarks marks_;
+    std::vector<Id> centre_;
+    std::vector<Id> mismatches_;
+};
+
+/// Moves each pattern that `stale` flags to the centre of its rows, if they all stay in the ball.
+inline void recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
+                     const Ball& ball, const Runtime& runtime) {
+    const RowList members_of = positions_by_label(clustering.labels, clustering.size());
+    std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
+    const auto best_pattern = [&](std::size_t pattern, Centring& centring) {
+        const std::span<const Id> members = members_of.row(pattern);
+        const std::span<const Id> old = clustering.patterns.row(pattern);
+        if (stale[pattern] == 0 || members.empty() || (members.size() == 1 && clustering.mismatches[members[0]] == 0)) {
+            return old;
+        }
+        const std::span<const Id> centre = centring.centre(members);
+        if (std::equal(centre.begin(), centre.end(), old.begin(), old.end())) {
+            return old;
+        }
+        const Id size = rows.space.true_size(centre);
+        const std::span<const Id> mismatches = centring.mismatches(members, centre);
+        for (std::size_t at = 0; at < members.size(); ++at) {
+            if (!ball.holds(rows.sizes[members[at]], size, mismatches[at])) {
+                return old;
+            }
+        }
+        for (std::size_t at = 0; at < members.size(); ++at) {
+            clustering.mismatches[members[at]] = mismatches[at];
+        }
+        clustering.sizes[pattern] = size;
+        return centre;
+    };
+    clustering.patterns = build_rows(clustering.size(), runtime.workers,
+                                     [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
+                                         const std::span<const Id> best = best_pattern(pattern, workers[worker]);
+                                         ids.insert(ids.end(), best.begin(), best.end());
+                                     });
+}
+
+}  // namespace catmotif::detail

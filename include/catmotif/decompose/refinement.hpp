@@ -1,0 +1,193 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/order.hpp>
+#include <catmotif/core/parallel.hpp>
+#include <catmotif/core/progress.hpp>
+#include <catmotif/decompose/clustering.hpp>
+#include <catmotif/decompose/pattern_search.hpp>
+#include <catmotif/decompose/recentre.hpp>
+
+namespace catmotif::detail {
+
+/// What refinement makes small.
+enum class Thrift : std::uint8_t { stored_size, patterns };
+
+/// The steps of one round of refinement that give rows to other patterns.
+class Reassignment {
+public:
+    Reassignment(Clustering& clustering, const PreparedRows& rows, const Ball& ball, Thrift thrift,
+                 const Runtime& runtime)
+        : clustering_(&clustering),
+          rows_(&rows),
+          ball_(&ball),
+          thrift_(thrift),
+          workers_(runtime.workers),
+          meter_(runtime.progress, "refining", rows.rows() + clustering.size()),
+          index_(clustering.patterns, clustering.sizes, rows.space.size(), ball.reach()),
+          dropped_(clustering.size()),
+          searches_(runtime.workers, PatternSearch(index_, ball.metric(), Effort::capped, runtime.set, dropped_)) {}
+
+    /// Moves each row to its nearest pattern.
+    void move_rows() {
+        Clustering& now = *clustering_;
+        parallel_blocks(rows_->rows(), 256, workers_, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+            for (auto row = static_cast<Id>(begin); row < end; ++row) {
+                if (now.mismatches[row] == 0) {
+                    continue;
+                }
+                const double limit = ball_->metric().below(now.distance(row, *rows_, ball_->metric()));
+                const Match match = searches_[worker].nearest(query(row, limit, ball_->reach()));
+                if (match.pattern != no_id) {
+                    now.labels[row] = match.pattern;
+                    now.mismatches[row] = match.mismatches;
+                }
+            }
+            meter_.advance(end - begin, worker);
+        });
+    }
+
+    /// Drops, lightest first, each pattern whose rows all fit under others, unless that adds more errors than it has
+    /// ones. Workers plan a wave of drops at once; the plans are then checked and carried out in order.
+    void drop_patterns() {
+        constexpr std::size_t wave = 1024;
+        const std::vector<Id> order = link_members();
+        std::vector<std::uint8_t> planned(wave);
+        for (std::size_t start = 0; start < order.size(); start += wave) {
+            const std::span<const Id> patterns = std::span(order).subspan(start, std::min(wave, order.size() - start));
+            parallel_blocks(patterns.size(), 32, workers_, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                for (std::size_t at = begin; at < end; ++at) {
+                    planned[at] = plan_drop(patterns[at], searches_[worker]) ? 1 : 0;
+                }
+            });
+            for (std::size_t at = 0; at < patterns.size(); ++at) {
+                if (planned[at] != 0 && plan_drop(patterns[at], searches_[0])) {
+                    drop(patterns[at]);
+                }
+            }
+            meter_.advance(patterns.size());
+        }
+    }
+
+private:
+    struct Member {
+        Id next = no_id;    ///< The next row of the same pattern.
+        Id refuge = no_id;  ///< Where the row would go, once that has been looked up.
+        Id mismatches = 0;  ///< With the refuge.
+    };
+
+    [[nodiscard]] Query query(Id row, double limit, std::size_t reach) const noexcept {
+        return {.ids = rows_->list.row(row),
+                .size = rows_->sizes[row],
+                .limit = limit,
+                .reach = reach,
+                .excluded = clustering_->labels[row]};
+    }
+
+    /// Lists each pattern's rows, and returns the patterns that might go, lightest first.
+    [[nodiscard]] std::vector<Id> link_members() {
+        first_member_.assign(clustering_->size(), no_id);
+        members_.resize(rows_->rows());
+        for (auto row = static_cast<Id>(rows_->rows()); row-- > 0;) {
+            members_[row].next = std::exchange(first_member_[clustering_->labels[row]], row);
+        }
+        const std::vector<Weight> weights = clustering_->weights(*rows_);
+        std::transform(weights.begin(), weights.end(), dropped_.begin(), [](Weight weight) { return weight == 0; });
+        const Id pinned = rows_->empty_row == no_id ? no_id : clustering_->labels[rows_->empty_row];
+        std::vector<Id> order = order_by(weights, Direction::rising);
+        std::erase_if(order, [&](Id pattern) { return dropped_[pattern] != 0 || pattern == pinned; });
+        return order;
+    }
+
+    /// Finds a refuge for each row of a pattern, keeping those that still stand. Returns whether the drop pays.
+    bool plan_drop(Id pattern, PatternSearch& search) {
+        std::uint64_t spare = thrift_ == Thrift::patterns ? std::uint64_t{1} << 63U : clustering_->sizes[pattern];
+        for (Id row = first_member_[pattern]; row != no_id; row = members_[row].next) {
+            Member& member = members_[row];
+            const Weight weight = rows_->weights[row];
+            spare += weight * clustering_->mismatches[row];
+            if (member.refuge == no_id || dropped_[member.refuge] != 0) {
+                const std::size_t reach = std::min<std::uint64_t>(ball_->reach(), spare / weight);
+                const Match match = reach == 0 ? Match{} : search.nearest(query(row, ball_->radius(), reach));
+                member.refuge = match.pattern;
+                member.mismatches = match.mismatches;
+            }
+            if (member.refuge == no_id || weight * member.mismatches > spare) {
+                return false;
+            }
+            spare -= weight * member.mismatches;
+        }
+        return true;
+    }
+
+    void drop(Id pattern) noexcept {
+        dropped_[pattern] = 1;
+        for (Id row = first_member_[pattern]; row != no_id;) {
+            const Member member = members_[row];
+            clustering_->labels[row] = member.refuge;
+            clustering_->mismatches[row] = member.mismatches;
+            members_[row] = {.next = std::exchange(first_member_[member.refuge], row)};
+            row = member.next;
+        }
+    }
+
+    Clustering* clustering_;
+    const PreparedRows* rows_;
+    const Ball* ball_;
+    Thrift thrift_;
+    std::size_t workers_;
+    ProgressMeter meter_;
+    PatternIndex index_;
+    std::vector<std::uint8_t> dropped_;
+    std::vector<PatternSearch> searches_;
+    std::vector<Id> first_member_;
+    std::vector<Member> members_;
+};
+
+/// Flags the patterns that gained or lost a row.
+[[nodiscard]] inline std::vector<std::uint8_t> changed_patterns(std::span<const Id> before, const Clustering& after) {
+    std::vector<std::uint8_t> changed(after.size());
+    for (std::size_t row = 0; row < before.size(); ++row) {
+        if (before[row] != after.labels[row]) {
+            changed[before[row]] = changed[after.labels[row]] = 1;
+        }
+    }
+    return changed;
+}
+
+/// Moves rows, drops patterns and re-centres, in rounds, for as long as that is worth its time.
+inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, Thrift thrift,
+                   const Runtime& runtime) {
+    constexpr int most_rounds = 2;
+    const auto cost = [&](const Clustering& some) {
+        const std::pair<std::uint64_t, std::uint64_t> sizes(some.stored_size(rows), some.size());
+        return thrift == Thrift::stored_size ? sizes : std::pair(sizes.second, sizes.first);
+    };
+    for (int round = 0; round < most_rounds && ball.reach() != 0 && clustering.size() != 0; ++round) {
+        Clustering next = clustering;
+        {
+            Reassignment reassignment(next, rows, ball, thrift, runtime);
+            reassignment.move_rows();
+            reassignment.drop_patterns();
+        }
+        std::vector<std::uint8_t> stale =
+            round == 0 ? std::vector<std::uint8_t>(next.size(), 1) : changed_patterns(clustering.labels, next);
+        if (rows.empty_row != no_id) {
+            stale[next.labels[rows.empty_row]] = 0;
+        }
+        recentre(next, stale, rows, ball, runtime);
+        tidy(next, runtime.workers);
+        if (cost(next) >= cost(clustering)) {
+            return;
+        }
+        clustering = std::move(next);
+    }
+}
+
+}  // namespace catmotif::detail

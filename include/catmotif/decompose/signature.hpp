@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include <catmotif/core/cpu.hpp>
+#include <catmotif/matrix/row_list.hpp>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace catmotif::detail {
+
+// A signature folds a set of columns into 56 bits by XOR, so two sets differ in at least as many columns as their
+// signatures do in bits. A posting adds, in its top byte, how many of the pattern's columns come before the set.
+
+inline constexpr unsigned signature_bits = 56;
+/// Postings are screened this many at a time, and so many may be read past the last.
+inline constexpr std::size_t screen_width = 8;
+
+[[nodiscard]] constexpr std::uint64_t signature_of(Id column) noexcept {
+    return std::uint64_t{1} << (column % signature_bits);
+}
+
+[[nodiscard]] constexpr std::uint64_t make_posting(std::uint64_t signature, std::size_t position) noexcept {
+    return signature | (std::min<std::uint64_t>(position, 255) << signature_bits);
+}
+
+[[nodiscard]] constexpr std::size_t position_of(std::uint64_t posting) noexcept { return posting >> signature_bits; }
+
+/// The columns before the posting's, plus the least mismatches from there on.
+CATMOTIF_KERNEL inline std::size_t least_mismatches(std::uint64_t posting, std::uint64_t signature) noexcept {
+    return position_of(posting) + static_cast<std::size_t>(__builtin_popcountll((posting ^ signature) << 8U));
+}
+
+/// A bit for each of the next postings whose least mismatches are at most `slack`.
+CATMOTIF_KERNEL inline unsigned screen(const std::uint64_t* postings, std::uint64_t signature, std::size_t slack,
+                                       Portable /*set*/) noexcept {
+    unsigned passed = 0;
+    for (unsigned at = 0; at < screen_width; ++at) {
+        passed |= (least_mismatches(postings[at], signature) <= slack ? 1U : 0U) << at;
+    }
+    return passed;
+}
+
+#ifdef __x86_64__
+CATMOTIF_AVX2 inline unsigned screen(const std::uint64_t* postings, std::uint64_t signature, std::size_t slack,
+                                     Avx2 /*set*/) noexcept {
+    const __m256i ones_in = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const __m256i nibbles = _mm256_set1_epi64x(0x000f0f0f0f0f0f0f);
+    const __m256i top_byte = _mm256_slli_epi64(_mm256_set1_epi64x(255), signature_bits);
+    const __m256i wanted = _mm256_set1_epi64x(static_cast<long long>(signature));
+    const __m256i too_many = _mm256_set1_epi64x(static_cast<long long>(slack) + 1);
+    unsigned passed = 0;
+#pragma GCC unroll 2
+    for (unsigned at = 0; at < screen_width; at += 4) {
+        const __m256i differ = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(postings + at)) ^ wanted;
+        const __m256i low = _mm256_shuffle_epi8(ones_in, differ & nibbles);
+        const __m256i high = _mm256_shuffle_epi8(ones_in, _mm256_srli_epi64(differ, 4) & nibbles);
+        const __m256i sums = _mm256_sad_epu8((low + high) | (differ & top_byte), _mm256_setzero_si256());
+        passed |= static_cast<unsigned>(_mm256_movemask_pd(_mm256_castsi256_pd(sums - too_many))) << at;
+    }
+    return passed;
+}
+#endif
+
+}  // namespace catmotif::detail

@@ -1,0 +1,293 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/progress.hpp>
+#include <catmotif/core/random.hpp>
+#include <catmotif/core/work_queue.hpp>
+#include <catmotif/decompose/alternation.hpp>
+#include <catmotif/decompose/clustering.hpp>
+#include <catmotif/decompose/metric.hpp>
+#include <catmotif/decompose/prepared_rows.hpp>
+
+namespace catmotif::detail {
+
+/// How each rank-one step is taken.
+struct StepPolicies {
+    Start start;
+    Goal goal;
+    std::uint64_t seed = default_seed;
+};
+
+/// Groups of rows that wait to be split. Small ones travel together, so that a task outweighs its handover.
+struct PendingGroups {
+    struct Head {
+        Id node = 0;
+        Random random{};  ///< From the group's place in the tree, so that no thread's pace matters.
+    };
+
+    std::vector<Head> heads{};
+    RowList members{};
+    RowList bases{};  ///< What each group's rows are XORed with.
+};
+
+/// What the workers of one partition share.
+struct SplitJob {
+    const PreparedRows& rows;
+    const StepPolicies& policies;
+    const Ball& ball;
+    InstructionSet set;
+    ProgressMeter meter;
+    Clustering result{};
+    WorkQueue<PendingGroups> queue{};
+    std::atomic<Id> nodes{1};
+};
+
+/// One worker's part of the recursion.
+class Splitter {
+public:
+    explicit Splitter(SplitJob& job) : job_(&job), view_(group_), step_(group_) {}
+    Splitter(const Splitter&) = delete;
+    Splitter& operator=(const Splitter&) = delete;
+    ~Splitter() = default;
+
+    /// Splits these groups, and those below them that are not handed over.
+    void run(PendingGroups& groups, std::size_t worker) {
+        worker_ = worker;
+        while (!groups.heads.empty()) {
+            for (std::size_t at = 0; at < groups.heads.size(); ++at) {
+                head_ = groups.heads[at];
+                base_.assign(groups.bases.row(at).begin(), groups.bases.row(at).end());
+                load(groups.members.row(at));
+                run_chain();
+            }
+            groups = std::exchange(pending_, {});
+        }
+    }
+
+    /// Adds this worker's leaves and groups to the result.
+    void deliver(Clustering& result) {
+        const auto first = static_cast<Id>(result.size());
+        for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
+            result.patterns.add(leaves_.patterns.row(leaf));
+        }
+        result.sizes.insert(result.sizes.end(), leaves_.sizes.begin(), leaves_.sizes.end());
+        result.homes.insert(result.homes.end(), leaves_.homes.begin(), leaves_.homes.end());
+        for (const auto& [row, leaf] : placed_) {
+            result.labels[row] = first + leaf;
+        }
+        for (const auto& [node, parent] : edges_) {
+            result.parents[node] = parent;
+        }
+    }
+
+private:
+    /// Peels A₁ after A₁ off the group.
+    void run_chain() {
+        static constexpr DiscreteObjective discrete;
+        stalled_ = false;
+        for (std::uint64_t link = 0; group_.left() != 0; ++link) {
+            Random random = head_.random.branch(link);
+            step_.run(view_, job_->policies.start, random, stalled_ ? Goal(discrete) : job_->policies.goal);
+            const std::span<const Id> present = step_.presence();
+            propose(step_.pattern());
+            measure(present, step_.overlaps(), step_.pattern().size());
+            if (near_.size() == present.size()) {
+                add_leaf();
+            } else if (present.size() < group_.left()) {
+                add_group(present, random);
+            } else {
+                split_by_distance();
+            }
+            if (++steps_ % 64 == 0 || placed_.size() - reported_ > 4096) {
+                job_->meter.advance(placed_.size() - std::exchange(reported_, placed_.size()), worker_);
+            }
+        }
+    }
+
+    /// Every row is present, and some are too far.
+    void split_by_distance() {
+        const std::span<const Id> rows = step_.presence();
+        next_base_ = proposed_;
+        if (near_.empty()) {
+            propose_nearest_row(rows);
+        }
+        add_leaf();
+        members_.clear();
+        std::size_t saved = 0;
+        for (std::size_t at = 0; at < rows.size() && group_.left() != 0; ++at) {
+            if (group_.is_left(rows[at])) {
+                members_.push_back(group_.member(rows[at]));
+                saved += 2 * std::size_t{step_.overlaps()[at]};
+            }
+        }
+        // Going on as rows XOR y must save a one for each row, or such steps could repeat for ever less gain. The
+        // discrete objective always saves that much, so it takes over a chain in which another has stalled.
+        if (saved < members_.size() * (step_.pattern().size() + 1)) {
+            stalled_ = true;
+        } else if (!members_.empty()) {
+            base_.swap(next_base_);
+            sort_row(members_, job_->set);
+            load(members_);
+        }
+    }
+
+    void propose_nearest_row(std::span<const Id> rows) {
+        std::pair<double, Id> nearest{0, no_id};
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            const std::pair here(job_->ball.metric()(true_size(rows[at]), proposed_size_, mismatches_[at]), rows[at]);
+            nearest = at == 0 ? here : std::min(nearest, here);
+        }
+        const std::span<const Id> centre = group_.row(nearest.second);
+        group_.marks().set(centre, true);
+        overlaps_.resize(rows.size());
+        std::transform(rows.begin(), rows.end(), overlaps_.begin(),
+                       [&](Id row) { return group_.marks().overlap(group_.row(row)); });
+        group_.marks().set(centre, false);
+        propose(centre);
+        measure(rows, overlaps_, centre.size());
+    }
+
+    /// Writes a pattern of the group in the rows' column space. The base has the group's first columns.
+    void propose(std::span<const Id> pattern) {
+        proposed_.clear();
+        for (const Id column : pattern) {
+            if (column >= base_.size()) {
+                proposed_.push_back(group_.global(column));
+            }
+        }
+        if (!base_.empty()) {
+            group_.marks().set(pattern, true);
+            for (Id column = 0; column < base_.size(); ++column) {
+                if (!group_.marks().has(column)) {
+                    proposed_.push_back(base_[column]);
+                }
+            }
+            group_.marks().set(pattern, false);
+        }
+        proposed_size_ = job_->rows.space.true_size(proposed_);
+    }
+
+    /// Finds which of `rows` are within the radius of the proposed pattern.
+    void measure(std::span<const Id> rows, std::span<const Id> overlaps, std::size_t pattern_size) {
+        mismatches_.resize(rows.size());
+        near_.resize(rows.size());
+        near_mismatches_.resize(rows.size());
+        std::size_t count = 0;
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            mismatches_[at] =
+                static_cast<Id>(group_.row(rows[at]).size() + pattern_size - 2 * std::size_t{overlaps[at]});
+            near_[count] = rows[at];
+            near_mismatches_[count] = mismatches_[at];
+            count += job_->ball.holds(true_size(rows[at]), proposed_size_, mismatches_[at]) ? 1U : 0U;
+        }
+        near_.resize(count);
+    }
+
+    void add_leaf() {
+        for (std::size_t at = 0; at < near_.size(); ++at) {
+            placed_.emplace_back(group_.member(near_[at]), static_cast<Id>(leaves_.size()));
+            job_->result.mismatches[group_.member(near_[at])] = near_mismatches_[at];
+        }
+        sort_row(proposed_, job_->set);
+        leaves_.patterns.add(proposed_);
+        leaves_.sizes.push_back(proposed_size_);
+        leaves_.homes.push_back(head_.node);
+        group_.remove(near_);
+    }
+
+    void add_group(std::span<const Id> rows, const Random& random) {
+        constexpr std::size_t task_rows = 256;
+        edges_.emplace_back(job_->nodes++, head_.node);
+        pending_.heads.push_back({edges_.back().first, random.branch(0)});
+        for (const Id row : rows) {
+            pending_.members.ids.push_back(group_.member(row));
+        }
+        pending_.members.close();
+        sort_row(pending_.members.writable(pending_.heads.size() - 1), job_->set);
+        pending_.bases.add(base_);
+        group_.remove(rows);
+        if (pending_.members.ids.size() >= task_rows) {
+            job_->queue.push(std::exchange(pending_, {}));
+        }
+    }
+
+    void load(std::span<const Id> members) {
+        group_.load(job_->rows.list, job_->rows.weights, job_->rows.space.size(), members, base_);
+        view_.reset();
+    }
+
+    [[nodiscard]] Id true_size(Id row) const noexcept { return job_->rows.sizes[group_.member(row)]; }
+
+    SplitJob* job_;
+    std::size_t worker_ = 0;
+    GroupMatrix group_;
+    RowGroup view_;
+    Alternation step_;
+    PendingGroups::Head head_;
+    std::vector<Id> base_;
+    bool stalled_ = false;
+
+    std::vector<Id> proposed_;
+    Id proposed_size_ = 0;
+    std::vector<Id> mismatches_;
+    std::vector<Id> near_;
+    std::vector<Id> near_mismatches_;
+    std::vector<Id> overlaps_;
+    std::vector<Id> members_;
+    std::vector<Id> next_base_;
+
+    PendingGroups pending_;
+    Clustering leaves_;
+    std::vector<std::pair<Id, Id>> placed_;  ///< A row and its leaf.
+    std::vector<std::pair<Id, Id>> edges_;   ///< A group and its parent.
+    std::size_t steps_ = 0;
+    std::size_t reported_ = 0;
+};
+
+/// Splits the rows until each is within the ball around its pattern.
+[[nodiscard]] inline Clustering partition(const PreparedRows& rows, const StepPolicies& policies, const Ball& ball,
+                                          const Runtime& runtime) {
+    SplitJob job{rows, policies, ball, runtime.set, ProgressMeter(runtime.progress, "splitting", rows.rows())};
+    Clustering& result = job.result;
+    result.labels.resize(rows.rows());
+    result.mismatches.resize(rows.rows());
+
+    PendingGroups root{.heads = {{0, Random(policies.seed)}}};
+    root.members.ids = identity_order(rows.rows());
+    root.bases.add(rows.space.flipped());
+    if (rows.empty_row != no_id) {
+        std::erase(root.members.ids, rows.empty_row);
+        result.patterns.add(rows.space.flipped());
+        result.sizes.push_back(0);
+        result.homes.push_back(0);
+    }
+    root.members.close();
+    job.queue.push(std::move(root));
+
+    std::vector<std::unique_ptr<Splitter>> splitters(runtime.workers);
+    job.queue.drain(rows.rows() < 512 ? 1 : runtime.workers, [&](PendingGroups& groups, std::size_t worker) {
+        if (!splitters[worker]) {
+            splitters[worker] = std::make_unique<Splitter>(job);
+        }
+        splitters[worker]->run(groups, worker);
+    });
+    result.parents.resize(job.nodes);
+    for (std::unique_ptr<Splitter>& splitter : splitters) {
+        if (splitter) {
+            splitter->deliver(result);
+            splitter.reset();
+        }
+    }
+    tidy(result, runtime.workers);
+    return std::move(result);
+}
+
+}  // namespace catmotif::detail
