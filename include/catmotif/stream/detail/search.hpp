@@ -1,0 +1,269 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <catmotif/stream/detail/histograms.hpp>
+#include <catmotif/stream/detail/kernels.hpp>
+#include <catmotif/stream/detail/stream_shares.hpp>
+#include <catmotif/stream/detail/term_sums.hpp>
+#include <catmotif/stream/similarity.hpp>
+
+namespace catmotif::detail {
+
+/// One row, and the search for the cluster most similar to it. Floats only screen: whatever they leave in doubt is
+/// settled by the definition, in doubles. Each thread needs its own.
+class Search {
+public:
+    struct Found {
+        Histograms::Place place{};
+        double similarity = 0;
+    };
+
+    Search(std::size_t attributes, const AnySimilarity& similarity)
+        : similarity_(similarity), row_(attributes), weights_(attributes), screen_weights_(attributes) {
+        if (similarity.is_weighted() && !similarity.uses_share()) {
+            weigh();
+            unit_weights_ = std::all_of(weights_.begin(), weights_.end(), [](double weight) { return weight == 1; });
+        }
+        // Each attribute may round the sum once, in each of the two scores that are compared.
+        tolerance_ = static_cast<std::int32_t>(4 * attributes + 32);
+    }
+
+    [[nodiscard]] std::span<const Handle> row() const noexcept { return row_; }
+
+    /// Sets the row, by `ValueTable::encode`. Throws ArgumentError for a weight out of range.
+    template <class Table, StreamCell Cell>
+    void set_row(Table& values, const StreamShares& shares, const Cell* cells, const Dictionary::Key* keys) {
+        dense_ = ValueTable::encode(values, cells, keys, row_);
+        if (similarity_.uses_share()) {
+            set_shares(shares);
+        }
+    }
+
+    /// The similarity to one cluster, by the definition.
+    [[nodiscard]] double similarity(const Histograms& all, Histograms::Place at) {
+        if (!similarity_.is_weighted()) {
+            return terms_.of_lane(all, similarity_, row_, weights_, at.index);
+        }
+        const auto size = static_cast<double>(all.size(at));
+        double sum = 0;
+        if (at.parked) {
+            const std::span<const ValueId> theirs = all.pure().row(at.index);
+            for (std::size_t a = 0; a < row_.size(); ++a) {
+                sum += term(a, row_[a].value == theirs[a] && theirs[a] != 0 ? size : 0);
+            }
+        } else {
+            const Weight floor = all.counts().floor(at.index);
+            for (std::size_t a = 0; a < row_.size(); ++a) {
+                const Weight count = all.counts().count(row_[a], at.index);
+                sum += term(a, static_cast<double>(static_cast<std::int64_t>(count >= floor ? count : 0)));
+            }
+        }
+        return sum / size;
+    }
+
+    /// The most similar cluster, the oldest on a tie, if its similarity reaches `least`; otherwise some similarity
+    /// below that. `least` is 0 or the threshold. Unless `exact`, the similarity only tells which of the two it is.
+    Found find(const Histograms& all, double least, bool exact) {
+        if (dense_ && all.pure().limit() == 0 && similarity_.is_weighted()) {
+            return among_lanes(all, least, exact);
+        }
+        return find_slowly(all, least, exact);
+    }
+
+    /// The most similar cluster, whether or not it reaches the threshold.
+    Found nearest(const Histograms& all, double threshold) {
+        if (all.lanes() >= many_lanes && similarity_.is_weighted()) {
+            if (const Found found = find(all, threshold, true); found.similarity >= threshold) {
+                return found;
+            }
+        }
+        return find(all, 0, true);
+    }
+
+private:
+    static constexpr std::size_t many_lanes = 256;
+    static constexpr double most_weight = 1e12;
+    /// A weighted score below this may have lost its terms to underflow.
+    static constexpr float least_trusted = 1e-12F;
+    /// Covers the rounding of a bound that is summed in another order than the similarity.
+    static constexpr double margin = 1 + 1e-9;
+
+    /// The store keeps a processor from fusing the product with the sum that follows.
+    [[nodiscard]] double term(std::size_t attribute, double count) const noexcept {
+        if (unit_weights_) {
+            return count;
+        }
+        const volatile double product = weights_[attribute] * count;
+        return product;
+    }
+
+    [[gnu::noinline]] void set_shares(const StreamShares& shares) {
+        for (std::size_t a = 0; a < row_.size(); ++a) {
+            weights_[a] = shares.share(row_[a].value);
+        }
+        if (similarity_.is_weighted()) {
+            weigh();
+        }
+    }
+
+    void weigh() {
+        similarity_.weigh(weights_);
+        for (std::size_t a = 0; a < weights_.size(); ++a) {
+            if (!(weights_[a] >= 0 && weights_[a] <= most_weight)) {
+                throw ArgumentError("a similarity's weight must be from 0 to 1e12, not " + to_text(weights_[a]));
+            }
+            screen_weights_[a] = static_cast<float>(weights_[a]);
+        }
+    }
+
+    void consider(const Histograms& all, Histograms::Place at, Found& best) {
+        const double value = similarity(all, at);
+        if (value > best.similarity || (value == best.similarity && all.label(at) < all.label(best.place))) {
+            best = {at, value};
+        }
+    }
+
+    void fit(const Histograms& all) {
+        if (scores_.size() < all.counts().stride()) {
+            scores_.resize(all.counts().stride());
+            sparse_sums_.resize(scores_.size());
+        }
+    }
+
+    Found among_lanes(const Histograms& all, double least, bool exact) {
+        fit(all);
+        const CountTable& counts = all.counts();
+        const Screening job{row_, all.lanes(), all.inverse_sizes(), sparse_sums_.data(), scores_.data(), tolerance_};
+        const bool plain = unit_weights_ && !all.has_floors() && !counts.is_wide();
+        const Screened screened = dispatch(all.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
+            if (plain) {
+                return screen_counts(job, counts.narrow_cells(), set);
+            }
+            const auto screen = [&](const auto* cells) CATMOTIF_KERNEL {
+                return screen_weighted(job, cells, cells + counts.stride(), screen_weights_.data(), set);
+            };
+            return counts.is_wide() ? screen(counts.wide_cells()) : screen(counts.narrow_cells());
+        });
+        const auto at_least = std::bit_cast<float>(screened.top - tolerance_);
+        if (screened.alone && !exact && at_least >= least && at_least >= least_trusted) {
+            return {{screened.lane, false}, at_least};
+        }
+        return settle(all, screened, least);
+    }
+
+    [[gnu::noinline]] Found settle(const Histograms& all, Screened screened, double least) {
+        Found best{all.place(0), 0};
+        const float at_most = std::max(std::bit_cast<float>(screened.top + tolerance_), 2 * least_trusted);
+        if (at_most < least || (screened.top == 0 && unit_weights_)) {
+            return best;
+        }
+        const bool trusted = unit_weights_ || std::bit_cast<float>(screened.top) >= least_trusted;
+        if (trusted && screened.alone) {
+            consider(all, {screened.lane, false}, best);
+            return best;
+        }
+        const std::int32_t cut = trusted ? screened.top - tolerance_ : 0;
+        for (Lane lane = 0; lane < all.lanes(); ++lane) {
+            if (scores_[lane] >= cut) {
+                consider(all, {lane, false}, best);
+            }
+        }
+        return best;
+    }
+
+    [[gnu::noinline]] Found find_slowly(const Histograms& all, double least, bool exact) {
+        if (!similarity_.is_weighted()) {
+            const Match best = terms_.best(all, similarity_, row_, weights_);
+            return {all.place(best.cluster), best.similarity};
+        }
+        if (all.pure().limit() == 0) {
+            return with_postings(all, least, exact);
+        }
+        Found best = with_postings(all, least, true);
+        const PureClusters& pure = all.pure();
+        const auto visit = [&](PureClusters::Index index) {
+            if (pure.size(index) != 0) {
+                consider(all, {index, true}, best);
+            }
+        };
+        // The index counts agreeing attributes, so it serves only where none adds more than 1.
+        if (least > 0 && *std::max_element(weights_.begin(), weights_.end()) <= 1) {
+            pure.for_candidates(row_, ~std::size_t{0}, visit);
+        } else {
+            for (PureClusters::Index index = 0; index < pure.limit(); ++index) {
+                visit(index);
+            }
+        }
+        return best;
+    }
+
+    /// Searches the lanes for a row that has values without a dense row.
+    Found with_postings(const Histograms& all, double least, bool exact) {
+        const CountTable& counts = all.counts();
+        double dense_most = 0;
+        double sparse_most = 0;
+        sparse_.clear();
+        for (std::size_t a = 0; a < row_.size(); ++a) {
+            if (row_[a].offset != 0) {
+                dense_most += weights_[a];
+            } else if (!counts.postings(row_[a].value).empty()) {
+                sparse_most += weights_[a];
+                sparse_.push_back(a);
+            }
+        }
+        Found best{all.place(0), 0};
+        if ((dense_most + sparse_most) * margin < least) {
+            return best;
+        }
+        fit(all);
+        touched_.clear();
+        for (const std::size_t a : sparse_) {
+            for (const CountTable::Posting& posting : counts.postings(row_[a].value)) {
+                if (!all.has_floors() || posting.count >= counts.floor(posting.lane)) {
+                    sparse_sums_[posting.lane] += screen_weights_[a] * static_cast<float>(posting.count);
+                    touched_.push_back(posting.lane);
+                }
+            }
+        }
+        if (dense_most * margin + 2 * least_trusted < least && touched_.size() * 8 < all.lanes()) {
+            // Only a lane that holds one of the rare values can reach the threshold.
+            for (const Lane lane : touched_) {
+                const float sparse = std::exchange(sparse_sums_[lane], 0) * all.inverse_sizes()[lane];
+                const float at_most = std::bit_cast<float>(std::bit_cast<std::int32_t>(sparse) + tolerance_);
+                if ((dense_most + at_most) * margin + least_trusted >= least) {
+                    consider(all, {lane, false}, best);
+                }
+            }
+            return best;
+        }
+        best = among_lanes(all, least, exact);
+        for (const Lane lane : touched_) {
+            sparse_sums_[lane] = 0;
+        }
+        return best;
+    }
+
+    AnySimilarity similarity_;
+    std::vector<Handle> row_;
+    std::vector<double> weights_;  ///< For a similarity that is not weighted, the shares.
+    std::vector<float> screen_weights_;
+    bool unit_weights_ = false;
+    bool dense_ = false;
+    std::int32_t tolerance_ = 0;
+    LineVector<std::int32_t> scores_;
+    LineVector<float> sparse_sums_;  ///< All 0 between searches.
+    std::vector<std::size_t> sparse_;
+    std::vector<Lane> touched_;
+    TermSums terms_;
+};
+
+}  // namespace catmotif::detail
