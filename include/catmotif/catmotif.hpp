@@ -12,3 +12,5 @@
 #include <catmotif/matrix/eigen.hpp>
 #include <catmotif/matrix/sparse_matrix.hpp>
 #include <catmotif/matrix/sparse_view.hpp>
+#include <catmotif/mining/agreement.hpp>
+#include <catmotif/mining/mine.hpp>

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/cpu.hpp>
+#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/matrix/row_list.hpp>
+#include <catmotif/mining/kernels.hpp>
+#include <catmotif/mining/mask_table.hpp>
+
+namespace catmotif::detail {
+
+/// Weighted rows as lists of rising items, with the places where each item occurs: the form for sparse data.
+struct ListTable {
+    /// Rows are copied in blocks of this many ids, so `rows.ids` runs on for as many past its last row.
+    static constexpr std::size_t block = 16;
+
+    struct Occurrence {
+        Id row = 0;
+        Id place = 0;
+    };
+
+    RowList rows{};
+    std::vector<Weight> weights{};
+    std::vector<std::size_t> starts{};
+    std::vector<Occurrence> occurrences{};
+
+    [[nodiscard]] std::size_t ones() const noexcept { return rows.offsets.back(); }
+    [[nodiscard]] std::span<const Occurrence> occurrences_of(Id item) const noexcept {
+        return {occurrences.data() + starts[item], starts[item + 1] - starts[item]};
+    }
+
+    /// Finds the occurrences of the items below `limit`.
+    void index(std::size_t limit) {
+        if (rows.ids.size() < ones() + block) {
+            rows.ids.reserve(ones() + block);
+            rows.ids.resize(ones() + block);
+        }
+        starts.assign(limit + 3, 0);
+        for (const Id item : std::span(rows.ids.data(), ones())) {
+            ++starts[std::min<std::size_t>(item, limit) + 2];
+        }
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        Occurrence* const out = room(occurrences, starts[limit + 1]);
+        std::size_t* const next = starts.data() + 1;
+        for (Id row = 0; row < rows.rows(); ++row) {
+            const std::span<const Id> items = rows.row(row);
+            for (Id place = 0; place < items.size() && items[place] < limit; ++place) {
+                out[next[items[place]]++] = {row, place};
+            }
+        }
+    }
+};
+
+/// The rows of a ListTable that hold one item, laid end to end. Rows are short and of every length, so each later
+/// pass is one flat loop, with no end of a row for the processor to mispredict.
+class ListSelection {
+public:
+    [[nodiscard]] std::size_t ones() const noexcept { return ones_; }
+
+    /// Takes the rows that hold `item`: whole, or only up to it.
+    template <class Set>
+    CATMOTIF_KERNEL void select(const ListTable& table, Id item, bool whole, Set /*set*/) {
+        using Vector = Lanes<Id, Set>;
+        const std::span<const ListTable::Occurrence> found = table.occurrences_of(item);
+        const std::size_t* const offsets = table.rows.offsets.data();
+        const Id* const ids = table.rows.ids.data();
+        const Weight* const source_weights = table.weights.data();
+        Weight* const weights = room(weights_, found.size());
+        std::size_t* const sources = room(sources_, found.size());
+        Id* const lengths = room(lengths_, found.size());
+        std::size_t ones = 0;
+        std::size_t rows = 0;
+        for (const auto [row, place] : found) {
+            const Id length = whole ? static_cast<Id>(offsets[row + 1] - offsets[row]) : place;
+            __builtin_prefetch(ids + offsets[row]);
+            weights[rows] = source_weights[row];
+            sources[rows] = offsets[row];
+            lengths[rows] = length;
+            ones += length;
+            rows += static_cast<std::size_t>(length != 0);
+        }
+        ones_ = ones;
+        rows_ = rows;
+        Id* items = room(items_, ones + ListTable::block);
+        Id* owners = room(owners_, ones + ListTable::block);
+        for (Id row = 0; row < rows; ++row) {
+            const Id* const source = ids + sources[row];
+            const std::size_t length = lengths[row];
+            const Vector owner = Vector{} + row;
+            for (std::size_t at = 0; at < length; at += ListTable::block) {
+#pragma GCC unroll 4
+                for (std::size_t lane = 0; lane < ListTable::block; lane += sizeof owner / sizeof(Id)) {
+                    std::memcpy(items + at + lane, source + at + lane, sizeof owner);
+                    std::memcpy(owners + at + lane, &owner, sizeof owner);
+                }
+            }
+            items += length;
+            owners += length;
+        }
+    }
+
+    /// Counts the items, all of which are below `limit`.
+    void tally(std::size_t limit, Id own, Weight min_count, Extensions& out, InstructionSet resolved) {
+        Weight* const sums = room(marks_, limit);
+        const Weight* const weights = weights_.data();
+        each_one([&](Id item, Id row) { sums[item] += weights[row]; });
+        if (limit <= 2 * ones_ + 16) {
+            out.select(limit, own, min_count, [&](Id item) { return sums[item]; });
+            std::fill_n(sums, limit, 0);
+            return;
+        }
+        Id* const ids = room(out.ids, ones_);
+        Weight* const counts = room(out.counts, ones_);
+        std::size_t found = 0;
+        each_one([&](Id item, Id /*row*/) {
+            const Weight sum = std::exchange(sums[item], 0);
+            ids[found] = item;
+            counts[found] = sum;
+            found += static_cast<std::size_t>(sum >= min_count) & static_cast<std::size_t>(item != own);
+        });
+        out.size = found;
+        for (std::size_t at = 0; at < found; ++at) {
+            sums[ids[at]] = counts[at];
+        }
+        sort_row({ids, found}, resolved);
+        for (std::size_t at = 0; at < found; ++at) {
+            counts[at] = std::exchange(sums[ids[at]], 0);
+        }
+    }
+
+    /// Writes the rows with only `items`, which are rising and are numbered anew from 0.
+    void narrow(std::span<const Id> items, std::size_t limit, MaskTable& out) {
+        MaskTable::Row* const rows = out.reset(rows_);
+        for (std::size_t row = 0; row < rows_; ++row) {
+            rows[row] = {0, weights_[row]};
+        }
+        each_marked(items, limit, bit_at, [&](std::uint64_t bit, Id row) { rows[row].mask |= bit; });
+    }
+
+    void narrow(std::span<const Id> items, std::size_t limit, ListTable& out) {
+        out.weights.assign(weights_.data(), weights_.data() + rows_);
+        out.rows.offsets.resize(rows_ + 1);
+        std::size_t* const ends = out.rows.offsets.data() + 1;
+        Id* const ids = room(out.rows.ids, ones_ + ListTable::block);
+        std::size_t size = 0;
+        const auto from_one = [](std::size_t number) { return number + 1; };
+        each_marked(items, limit, from_one, [&](std::uint64_t mark, Id row) {
+            ids[size] = static_cast<Id>(mark - 1);
+            size += static_cast<std::size_t>(mark != 0);
+            ends[row] = size;
+        });
+    }
+
+private:
+    template <class Visit>
+    CATMOTIF_KERNEL void each_one(Visit visit) const {
+        const Id* const items = items_.data();
+        const Id* const owners = owners_.data();
+        const std::size_t ones = ones_;
+#pragma GCC unroll 2
+        for (std::size_t at = 0; at < ones; ++at) {
+            visit(items[at], owners[at]);
+        }
+    }
+
+    /// Visits each one with the mark of its item: `mark_of(i)` for `items[i]`, and 0 for the rest.
+    template <class MarkOf, class Visit>
+    CATMOTIF_KERNEL void each_marked(std::span<const Id> items, std::size_t limit, MarkOf mark_of, Visit visit) {
+        std::uint64_t* const marks = room(marks_, limit);
+        for (std::size_t at = 0; at < items.size(); ++at) {
+            marks[items[at]] = mark_of(at);
+        }
+        each_one([&](Id item, Id row) { visit(marks[item], row); });
+        for (const Id item : items) {
+            marks[item] = 0;
+        }
+    }
+
+    std::vector<Id> items_;
+    std::vector<Id> owners_;  // The row of each of `items_`.
+    std::vector<Weight> weights_;
+    std::vector<std::size_t> sources_;
+    std::vector<Id> lengths_;
+    std::vector<std::uint64_t> marks_;  // One for each item, and all 0 between calls.
+    std::size_t ones_ = 0;
+    std::size_t rows_ = 0;
+};
+
+}  // namespace catmotif::detail

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <iterator>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/fraction.hpp>
+#include <catmotif/mining/item_order.hpp>
+#include <catmotif/mining/results.hpp>
+#include <catmotif/mining/visitor.hpp>
+
+namespace catmotif {
+
+/// Gets each batch of results on the worker that found it, at the same time as others and in no set order. `worker`
+/// is below `worker_count(threads)`. What must happen in order, such as writing, goes into the Delivery that it
+/// returns; the batch itself does not last that long.
+template <MiningResult Result>
+using BatchHandler = std::function<Delivery(const Results<Result>& batch, std::size_t worker)>;
+
+namespace detail {
+
+/// What a visitor needs to turn visits into results.
+struct Reporting {
+    const ItemOrder* order = nullptr;
+    Goal goal{};
+    Fraction confidence{};
+    InstructionSet set = InstructionSet::portable;
+
+    /// The rule from a body of `body_count`, which is still to be filled in, to the item of rank `head`.
+    [[nodiscard]] Rule rule(Weight body_count, Id head, Weight count) const noexcept {
+        return {{}, order->item(head), count, body_count, order->counts()[head], order->total()};
+    }
+};
+
+/// Turns visits into batches of results.
+template <MiningResult Result>
+class Lister final : public Visitor {
+public:
+    Lister(const Reporting& reporting, const BatchHandler<Result>& handler, std::size_t worker)
+        : reporting_(reporting), spell_(*reporting.order, reporting.set), handler_(&handler), worker_(worker) {}
+
+    void visit(const Visit& visit) override {
+        if constexpr (std::same_as<Result, Itemset>) {
+            batch_.add({spell_(visit.core, visit.implied), visit.count, reporting_.order->total()});
+        } else {
+            std::span<const Item> body;
+            for (std::size_t at = 0; at < visit.heads.size(); ++at) {
+                if (reporting_.confidence.reached_by(visit.head_counts[at], visit.count)) {
+                    Rule rule = reporting_.rule(visit.count, visit.heads[at], visit.head_counts[at]);
+                    rule.body = body = body.empty() ? spell_(visit.core) : body;
+                    batch_.add(rule);
+                }
+            }
+        }
+        pending = batch_.size();
+    }
+
+    Delivery finish() override {
+        Delivery delivery = batch_.empty() ? Delivery() : (*handler_)(batch_, worker_);
+        batch_.clear();
+        pending = 0;
+        return delivery;
+    }
+
+private:
+    Reporting reporting_;
+    ItemSpeller spell_;
+    const BatchHandler<Result>* handler_;
+    std::size_t worker_;
+    Results<Result> batch_;
+};
+
+/// The rules that take one item of an itemset as the head and the others as the body. The bodies of a closed or maximal
+/// itemset are seldom results themselves, so they are counted.
+[[nodiscard]] inline Rules draw_rules(const Itemsets& itemsets, const Reporting& reporting, const RankCounts& count) {
+    constexpr std::size_t most_ids = std::size_t{1} << 21U;  // An itemset of n items has n² in its bodies.
+    Rules rules;
+    RowList bodies;
+    std::vector<std::pair<std::size_t, std::size_t>> heads;  // For each body, its itemset and the item left out.
+    std::vector<Item> body;
+    const auto settle = [&] {
+        const std::vector<Weight> counts = count(bodies);
+        for (std::size_t at = 0; at < counts.size(); ++at) {
+            const Itemset itemset = itemsets[heads[at].first];
+            if (reporting.confidence.reached_by(itemset.count, counts[at])) {
+                const Item head = itemset.items[heads[at].second];
+                body.resize(itemset.items.size() - 1);
+                std::remove_copy(itemset.items.begin(), itemset.items.end(), body.begin(), head);
+                Rule rule = reporting.rule(counts[at], reporting.order->rank(head), itemset.count);
+                rule.body = body;
+                rules.add(rule);
+            }
+        }
+        bodies.ids.clear();
+        bodies.offsets.resize(1);
+        heads.clear();
+    };
+    RowList ranks;
+    for (std::size_t at = 0; at < itemsets.size(); ++at) {
+        ranks.ids.clear();
+        reporting.order->append_ranks(itemsets[at].items, ranks);
+        for (std::size_t head = 0; head < ranks.ids.size() && ranks.ids.size() > 1; ++head) {
+            std::remove_copy(ranks.ids.begin(), ranks.ids.end(), std::back_inserter(bodies.ids), ranks.ids[head]);
+            bodies.close();
+            heads.emplace_back(at, head);
+            if (bodies.ids.size() >= most_ids) {
+                settle();
+            }
+        }
+    }
+    settle();
+    return rules;
+}
+
+}  // namespace detail
+}  // namespace catmotif

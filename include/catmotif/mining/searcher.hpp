@@ -1,0 +1,252 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/cpu.hpp>
+#include <catmotif/mining/branch_queue.hpp>
+#include <catmotif/mining/cube.hpp>
+#include <catmotif/mining/projection.hpp>
+#include <catmotif/mining/visitor.hpp>
+
+namespace catmotif::detail {
+
+/// One worker's depth-first search. An itemset grows only by items commoner than its last, so each is met once.
+/// For closed and maximal itemsets and for rules, the rarer items stay in the projections to be counted: whatever
+/// needs to be known of an itemset is then known where it is met, and no earlier result is kept.
+class Searcher {
+public:
+    Searcher(const Goal& goal, Weight min_count, InstructionSet resolved, Visitor& visitor)
+        : goal_(goal), min_count_(min_count), set_(resolved), visitor_(&visitor), projector_(resolved) {}
+
+    /// The first item of `projection` that can lead to a result. No maximal itemset stops short in a frequent run.
+    [[nodiscard]] static std::size_t first_branch(const Projection& projection, const Goal& goal, Weight min_count) {
+        return goal.kind == ItemsetKind::maximal && projection.open > 1 ? projection.frequent_run(min_count) - 1 : 0;
+    }
+
+    /// Searches `branches` until it is time to hand the rest back to `queue`.
+    [[nodiscard]] BranchQueue::Outcome search(const Branches& branches, const BranchQueue& queue) {
+        constexpr std::size_t least_work = 1U << 13U;
+        constexpr std::size_t most_work = 1U << 25U;  // Progress is told, and cancelling heard, between pieces.
+        core_ = branches.core;
+        implied_ = branches.implied;
+        work_ = 0;
+        push(*branches.projection, branches.begin, branches.end);
+        while (!frames_.empty() && visitor_->pending < Visitor::batch &&
+               work_ < (queue.wanted() ? least_work : most_work)) {
+            Frame& frame = frames_.back();
+            if (frame.next == frame.end) {
+                frames_.pop_back();
+            } else if (const auto item = static_cast<Id>(frame.next++); frame.twins.empty() || !frame.twins[item]) {
+                core_.resize(frame.core);
+                implied_.resize(frame.implied);
+                grow(*frame.projection, item);
+            }
+        }
+        std::vector<Branches> rest;
+        for (; !frames_.empty(); frames_.pop_back()) {
+            if (const Frame& frame = frames_.back(); frame.next < frame.end) {
+                core_.resize(frame.core);
+                implied_.resize(frame.implied);
+                rest.push_back({frames_.size() == 1 ? branches.projection : std::move(spare_[frames_.size() - 1]),
+                                core_, implied_, frame.next, frame.end});
+            }
+        }
+        const std::size_t results = visitor_->pending;
+        return {visitor_->finish(), results, std::move(rest)};
+    }
+
+    /// The number of itemsets grown since the last call.
+    [[nodiscard]] std::uint64_t take_steps() noexcept { return std::exchange(steps_, 0); }
+
+private:
+    struct Frame {
+        const Projection* projection = nullptr;
+        std::size_t next = 0;
+        std::size_t end = 0;
+        std::size_t core = 0;
+        std::size_t implied = 0;
+        std::vector<bool> twins{};  // Items in the very same rows as a later one, which makes nothing of theirs closed.
+    };
+
+    [[nodiscard]] bool condensed() const noexcept { return goal_.kind != ItemsetKind::all; }
+    [[nodiscard]] bool whole() const noexcept { return condensed() || goal_.heads; }
+    [[nodiscard]] std::size_t length() const noexcept { return core_.size() + (condensed() ? implied_.size() : 0); }
+
+    void push(const Projection& projection, std::size_t begin, std::size_t end) {
+        if (begin < end) {
+            frames_.push_back({&projection, begin, end, core_.size(), implied_.size()});
+        }
+    }
+
+    /// Adds `item` to the itemset, visits that, and lines up what grows from it.
+    void grow(const Projection& from, Id item) {
+        const Weight count = from.counts[item];
+        core_.push_back(from.ranks[item]);
+        ++steps_;
+        work_ += 16;
+        if (!whole() && (item == 0 || length() == goal_.max_length)) {
+            visitor_->visit({core_, implied_, count});
+            return;
+        }
+        work_ += projector_.tally(from, item, whole(), min_count_, found_);
+        Projection& to = spare();
+        if (!sort_out(from, item, to) || length() > goal_.max_length) {
+            return;
+        }
+        if (goal_.kind != ItemsetKind::maximal || to.width == 0) {
+            visitor_->visit({core_, implied_, count, {to.ranks.data(), to.width}, {to.counts.data(), to.width}});
+        }
+        if (to.open == 0 || length() == goal_.max_length) {
+            return;
+        }
+        if (!whole() && (to.open == 1 || length() + 1 == goal_.max_length)) {
+            push(to, 0, to.open);  // Their counts are known, and no row will be read.
+            return;
+        }
+        projector_.narrow(from, item, {found_.ids.data(), to.width}, to);
+        const std::size_t done = to.form == Projection::Form::masks ? settle_masks(to, count) : 0;
+        push(to, done > 0 ? done : first_branch(to, goal_, min_count_), to.open);
+    }
+
+    /// Searches as many of the first items as one cube can take, and returns how many. Merges the rows for the rest.
+    std::size_t settle_masks(Projection& to, Weight total) {
+        const auto fitting = [&] {
+            const bool deep = goal_.max_length - length() > 2;
+            return deep ? std::min(to.width, Cube::width_for(to.masks.rows().size())) : 0;
+        };
+        std::size_t width = fitting();
+        if (width < to.width) {
+            // Of a rarer item, a closed itemset needs to know only whether all its rows hold it.
+            to.masks.merge(slots_, goal_.kind == ItemsetKind::closed ? to.open : to.width);
+            width = whole() ? 0 : fitting();
+        }
+        if (width > 0) {
+            search_cube(to, width, total);
+        }
+        return width;
+    }
+
+    /// Parts the items just tallied into the implied ones and those of `to`. Returns false if a rarer item is
+    /// implied, so that nothing below here is closed.
+    bool sort_out(const Projection& from, Id item, Projection& to) {
+        const Weight count = from.counts[item];
+        const bool implies = condensed() || goal_.families;
+        Id* const ranks = room(to.ranks, found_.size);
+        Weight* const counts = room(to.counts, found_.size);
+        std::size_t width = 0;
+        std::size_t open = 0;
+        for (std::size_t at = 0; at < found_.size; ++at) {
+            const Id other = found_.ids[at];
+            if (implies && found_.counts[at] == count) {
+                if (other < item) {
+                    implied_.push_back(from.ranks[other]);
+                    continue;
+                }
+                if (condensed()) {
+                    mark_twins(from, count, at);
+                    return false;
+                }
+            }
+            found_.ids[width] = other;
+            ranks[width] = from.ranks[other];
+            counts[width++] = found_.counts[at];
+            open += static_cast<std::size_t>(other < item);
+        }
+        to.width = width;
+        to.open = open;
+        return true;
+    }
+
+    /// Without this, a row of n items that no other row has would be tallied n times.
+    void mark_twins(const Projection& from, Weight count, std::size_t first) {
+        if (from.form == Projection::Form::masks) {
+            return;
+        }
+        Id last = no_id;
+        for (std::size_t at = first; at < found_.size; ++at) {
+            if (found_.counts[at] == count) {
+                if (last != no_id && from.counts[last] == count) {
+                    frames_.back().twins.resize(from.width);
+                    frames_.back().twins[last] = true;
+                }
+                last = found_.ids[at];
+            }
+        }
+    }
+
+    /// Visits all that grows from the itemset by the first `width` items of `from`.
+    void search_cube(const Projection& from, std::size_t width, Weight total) {
+        const std::size_t frequent = dispatch(
+            set_, [&](auto set) CATMOTIF_KERNEL { return cube_.fill(from.masks, width, total, min_count_, set); });
+        const std::size_t spare_length = goal_.max_length - length();
+        work_ += bit_at(width) / 8;
+        if (!whole() && total < visitor_->floor && implied_.size() + width <= spare_length) {
+            visitor_->skip(frequent, implied_.size());
+            return;
+        }
+        const std::uint64_t sets = bit_at(std::min(width, from.open));
+        cube_.read([&](const auto* cells) {
+            for (std::uint64_t set = 1; set < sets;) {
+                if (cells[set] < min_count_ || static_cast<std::size_t>(std::popcount(set)) > spare_length) {
+                    set += set & -set;  // Those in between are its supersets.
+                } else {
+                    visit_cell(from, cells, set++);
+                }
+            }
+        });
+    }
+
+    template <class Count>
+    void visit_cell(const Projection& from, const Count* cells, std::uint64_t set) {
+        std::array<Id, Cube::max_width> heads;
+        std::array<Weight, Cube::max_width> counts;
+        std::size_t size = 0;
+        for (std::uint64_t rest = whole() ? (bit_at(from.width) - 1) & ~set : 0; rest != 0; rest &= rest - 1) {
+            heads[size] = from.ranks[static_cast<std::size_t>(std::countr_zero(rest))];
+            counts[size] = cells[set | (rest & -rest)];
+            if (goal_.ruled_out(cells[set], counts[size]) && counts[size] >= min_count_) {
+                return;
+            }
+            size += static_cast<std::size_t>(counts[size] >= min_count_);
+        }
+        const std::size_t core = core_.size();
+        for (std::uint64_t rest = set; rest != 0; rest &= rest - 1) {
+            core_.push_back(from.ranks[static_cast<std::size_t>(std::countr_zero(rest))]);
+        }
+        visitor_->visit({core_, implied_, cells[set], {heads.data(), size}, {counts.data(), size}});
+        core_.resize(core);
+    }
+
+    /// The projection for the next frame. Each depth reuses its memory, unless that was handed to the queue.
+    Projection& spare() {
+        std::shared_ptr<Projection>& projection = room(spare_, frames_.size() + 1)[frames_.size()];
+        if (!projection) {
+            projection = std::make_shared<Projection>();
+        }
+        return *projection;
+    }
+
+    Cube cube_;
+    Goal goal_;
+    Weight min_count_;
+    InstructionSet set_;
+    Visitor* visitor_;
+    Projector projector_;
+    Extensions found_;
+    std::vector<Id> core_;
+    std::vector<Id> implied_;
+    std::vector<Id> slots_;
+    std::vector<Frame> frames_;
+    std::vector<std::shared_ptr<Projection>> spare_;
+    std::size_t work_ = 0;
+    std::uint64_t steps_ = 0;
+};
+
+}  // namespace catmotif::detail
