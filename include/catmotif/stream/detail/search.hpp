@@ -182,7 +182,7 @@ private:
 
     [[gnu::noinline]] Found find_slowly(const Histograms& all, double least, bool exact) {
         if (!similarity_.is_weighted()) {
-            const Match best = terms_.best(all, similarity_, row_, weights_);
+            const catmotif::Match best = terms_.best(all, similarity_, row_, weights_);
             return {all.place(best.cluster), best.similarity};
         }
         if (all.pure().limit() == 0) {

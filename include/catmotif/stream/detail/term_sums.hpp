@@ -16,8 +16,8 @@ namespace catmotif::detail {
 class TermSums {
 public:
     /// The most similar cluster, the oldest on a tie.
-    Match best(const Histograms& all, const AnySimilarity& similarity, std::span<const Handle> row,
-               std::span<const double> shares) {
+    catmotif::Match best(const Histograms& all, const AnySimilarity& similarity, std::span<const Handle> row,
+                         std::span<const double> shares) {
         sum(all, similarity, row, shares, 0, all.lanes());
         const auto top = std::max_element(sums_.begin(), sums_.end());
         return {static_cast<Label>(top - sums_.begin()), *top};
