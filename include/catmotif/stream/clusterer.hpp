@@ -46,10 +46,11 @@ public:
     /// Clusters one row, and returns its cluster. Throws LimitError past `max_stream_rows` or `max_stream_clusters`.
     template <StreamCells Row = std::initializer_list<std::string_view>>
     Label add(const Row& row) {
-        if (std::ranges::size(row) != attributes() || attributes() == 0) {
-            adopt(detail::one_row(row).attributes());
-        }
-        return engine_.add(std::ranges::data(row), nullptr);
+        const auto rows = detail::one_row(row);
+        adopt(rows.attributes());
+        Label label = 0;
+        engine_.add(rows, &label);
+        return label;
     }
 
     /// Clusters rows in order, and returns their clusters.
@@ -57,9 +58,7 @@ public:
     std::vector<Label> add(const Rows<Cell>& rows) {
         adopt(rows.attributes());
         std::vector<Label> labels(rows.size());
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            labels[i] = engine_.add(rows[i].data(), rows.keys(i));
-        }
+        engine_.add(rows, labels.data());
         return labels;
     }
 
@@ -181,6 +180,12 @@ private:
     explicit AnyStreamClusterer(detail::StreamEngine engine) : engine_(std::move(engine)) {}
 
     void adopt(std::size_t length) {
+        if (length != attributes()) {
+            adopt_other(length);
+        }
+    }
+
+    [[gnu::cold]] void adopt_other(std::size_t length) {
         if (attributes() == 0) {
             engine_ = detail::StreamEngine(length, options(), similarity());
         }

@@ -23,7 +23,7 @@ namespace detail {
 /// Evenly spaced points over a stream of any length: when there are too many, every other one goes.
 class GrowthLog {
 public:
-    static constexpr std::size_t most_points = 256;
+    static constexpr std::size_t most_points = 200;
 
     GrowthLog() = default;
     /// Goes on from earlier points, after `rows` rows.
@@ -41,18 +41,18 @@ public:
 private:
     /// Steps are 1, 3, 7, 15 rows: even ones would keep pace with pruning, and show only its troughs.
     void plan(Weight rows) {
-        Weight step = 1;
-        while (rows / step >= most_points) {
-            step = 2 * step + 1;
+        while (rows / step_ >= most_points) {
+            step_ = 2 * step_ + 1;
+            Weight last = ~Weight{0};
+            std::erase_if(points_, [&](const GrowthPoint& point) {
+                return std::exchange(last, point.rows / step_) == point.rows / step_;
+            });
         }
-        due_ = (rows / step + 1) * step;
-        Weight last = ~Weight{0};
-        std::erase_if(points_, [&](const GrowthPoint& point) {
-            return std::exchange(last, point.rows / step) == point.rows / step;
-        });
+        due_ = (rows / step_ + 1) * step_;
     }
 
     std::vector<GrowthPoint> points_;
+    Weight step_ = 1;
     Weight due_ = 1;
 };
 

@@ -116,7 +116,7 @@ public:
     void add(const Row& row, Label cluster, std::string_view class_name) {
         by_class_.adopt(detail::one_row(row).attributes());
         if (!class_name.empty()) {
-            by_class_.engine_.add(std::ranges::data(row), nullptr, classes_.add(cluster, class_name));
+            by_class_.engine_.add_to(classes_.add(cluster, class_name), std::ranges::data(row));
         }
     }
 

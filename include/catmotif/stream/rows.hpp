@@ -20,13 +20,14 @@ public:
     Rows(std::span<const Cell> cells, std::size_t attributes, std::span<const Dictionary::Key> keys = {})
         : cells_(cells.data()), keys_(keys.empty() ? nullptr : keys.data()), attributes_(attributes) {
         if (attributes == 0 || attributes > max_stream_attributes) {
-            throw ArgumentError("a row must have from 1 to " + std::to_string(max_stream_attributes) +
-                                " attributes, not " + std::to_string(attributes));
+            refuse("a row must have from 1 to ", max_stream_attributes, " attributes, not ", attributes);
         }
-        size_ = cells.size() / attributes;
-        if (size_ * attributes != cells.size() || (!keys.empty() && keys.size() != cells.size())) {
-            throw ArgumentError(std::to_string(cells.size()) + " values do not make whole rows of " +
-                                std::to_string(attributes) + " attributes, each with a key if any has");
+        size_ = cells.size() == attributes ? 1 : cells.size() / attributes;
+        if (size_ * attributes != cells.size()) {
+            refuse("rows of ", attributes, " attributes need a multiple of that many values, not ", cells.size());
+        }
+        if (!keys.empty() && keys.size() != cells.size()) {
+            refuse("there must be a key for each of the ", cells.size(), " values, not ", keys.size());
         }
     }
 
@@ -50,6 +51,11 @@ public:
     }
 
 private:
+    [[noreturn, gnu::cold]] static void refuse(const char* rule, std::size_t wanted, const char* more,
+                                               std::size_t given) {
+        throw ArgumentError(rule + std::to_string(wanted) + more + std::to_string(given));
+    }
+
     const Cell* cells_;
     const Dictionary::Key* keys_;
     std::size_t attributes_;

@@ -13,6 +13,7 @@
 #include <catmotif/stream/detail/snapshot.hpp>
 #include <catmotif/stream/detail/stream_shares.hpp>
 #include <catmotif/stream/growth.hpp>
+#include <catmotif/stream/rows.hpp>
 
 namespace catmotif::detail {
 
@@ -59,17 +60,35 @@ public:
         return {rows_, histograms_.clusters(), histograms_.entry_count() + shares_.entry_count()};
     }
 
-    /// Clusters a row; or, given a `cluster` up to the number of clusters, counts it there.
+    /// Clusters rows in order. The usual row, which joins a cluster beyond doubt, never leaves the kernel.
     template <StreamCell Cell>
-    Label add(const Cell* cells, const Dictionary::Key* keys, std::optional<Label> cluster = {}) {
-        if (rows_ == max_stream_rows) {
-            refuse_count("the number of rows", max_stream_rows);
-        }
-        search_.set_row(histograms_.values(), shares_, cells, keys);
-        if (cluster) {
-            return count(*cluster < histograms_.clusters() ? std::optional(histograms_.place(*cluster)) : std::nullopt);
-        }
-        return count(choose());
+    void add(const Rows<Cell>& rows, Label* labels) {
+        check_room(rows.size());
+        dispatch(histograms_.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+                search_.set_row(histograms_.values(), shares_, rows[i].data(), rows.keys(i));
+                if (!search_.is_plain(histograms_)) {
+                    labels[i] = count(choose(std::nullopt));
+                    continue;
+                }
+                const Screened screened = search_.screen(histograms_, set);
+                if (search_.assured(screened) >= least()) {
+                    histograms_.join({screened.lane, false}, search_.row(), set);
+                    labels[i] = histograms_.label({screened.lane, false});
+                    note_row();
+                } else {
+                    labels[i] = count(choose(screened));
+                }
+            }
+        });
+    }
+
+    /// Counts a row in `cluster`, which may be the next new one.
+    template <StreamCell Cell>
+    void add_to(Label cluster, const Cell* cells) {
+        check_room(1);
+        search_.set_row(histograms_.values(), shares_, cells, nullptr);
+        count(cluster);
     }
 
     /// Sets up `search` for a row, and changes nothing here.
@@ -104,37 +123,50 @@ public:
     }
 
 private:
-    /// The cluster that the row joins, or none if it starts one.
-    std::optional<Histograms::Place> choose() {
-        if (histograms_.clusters() == 0) {
-            return std::nullopt;
+    void check_room(Weight rows) const {
+        if (rows > max_stream_rows - rows_) {
+            refuse_count("the number of rows", max_stream_rows);
         }
-        const Search::Found found = search_.find(histograms_, full_ ? 0 : options_.threshold, false);
-        return full_ || found.similarity >= options_.threshold ? std::optional(found.place) : std::nullopt;
     }
 
-    Label count(std::optional<Histograms::Place> place) {
-        const Label label = place ? histograms_.label(*place) : static_cast<Label>(histograms_.clusters());
+    /// The similarity at which a row joins.
+    [[nodiscard]] double least() const noexcept { return full_ ? 0 : options_.threshold; }
+
+    /// The cluster that the row joins, or the next new one.
+    [[gnu::noinline]] Label choose(const std::optional<Screened>& screened) {
+        if (histograms_.clusters() != 0) {
+            const Search::Found found =
+                screened ? search_.settle(histograms_, *screened, least()) : search_.find(histograms_, least(), false);
+            if (full_ || found.similarity >= options_.threshold) {
+                return histograms_.label(found.place);
+            }
+        }
+        return static_cast<Label>(histograms_.clusters());
+    }
+
+    [[gnu::noinline]] Label count(Label cluster) {
         if (similarity_.uses_share()) {
             shares_.add(histograms_, search_.row());
         }
-        if (place) {
-            histograms_.join(*place, search_.row());
+        if (cluster < histograms_.clusters()) {
+            dispatch(histograms_.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
+                histograms_.join(histograms_.place(cluster), search_.row(), set);
+            });
         } else {
-            start_cluster();
+            histograms_.start(search_.row());
+            note_if_full();
         }
         if (similarity_.uses_share()) {
             shares_.prune_if_due(histograms_);
         }
+        note_row();
+        return cluster;
+    }
+
+    void note_row() {
         if (++rows_ == growth_.due()) {
             record_growth();
         }
-        return label;
-    }
-
-    [[gnu::noinline]] void start_cluster() {
-        histograms_.start(search_.row());
-        note_if_full();
     }
 
     [[gnu::noinline]] void record_growth() { growth_.record(size()); }

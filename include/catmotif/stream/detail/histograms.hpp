@@ -86,13 +86,14 @@ public:
     }
 
     /// Adds a row to a cluster.
-    void join(Place at, std::span<const Handle> row) {
+    template <class Set>
+    CATMOTIF_KERNEL void join(Place at, std::span<const Handle> row, Set set) {
         if (at.parked) {
             join_parked(at.index, row);
-        } else if (counts_.is_wide() || size(at) >= narrow_rows_) {
+        } else if (counts_.is_wide() || lanes_[at.index].size >= narrow_rows_) {
             join_slowly(at.index, row);
         } else {
-            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { join_narrow(at.index, row, set); });
+            join_narrow(at.index, row, set);
         }
     }
 

@@ -19,16 +19,27 @@ struct Screening {
     std::span<const Handle> row{};
     std::size_t lanes = 0;
     const float* inverse_sizes = nullptr;  ///< 0 past the last lane.
-    const float* sparse_sums = nullptr;    ///< What the values without a dense row add to each lane.
+    const float* sparse_sums = nullptr;    ///< What the values without a dense row add to each lane, or null.
     std::int32_t* scores = nullptr;        ///< Gets the bits of each lane's score.
     std::int32_t tolerance = 0;            ///< Scores that differ by more units in the last place are in true order.
 };
 
 struct Screened {
+    static constexpr std::int32_t tie = 1 << 27;
+    static_assert(max_stream_clusters < tie);
+
     std::int32_t top = 0;  ///< The bits of the highest score.
-    Lane lane = 0;         ///< Its lane, if `alone`.
-    bool alone = false;    ///< No other score is within the tolerance.
+    Lane lane = 0;         ///< Its lane; or `tie` or more, if another score is within the tolerance.
+
+    [[nodiscard]] bool alone() const noexcept { return lane < tie; }
 };
+
+/// Keeps the compiler from working out a loop's base address anew in each round.
+template <class T>
+CATMOTIF_KERNEL inline T* pinned(T* address) noexcept {
+    __asm__("" : "+r"(address));
+    return address;
+}
 
 /// Follows the two highest scores, without a branch that depends on them.
 template <std::size_t Width>
@@ -44,11 +55,15 @@ public:
 
     /// Takes the summed counts of the next lanes, which start at `first`.
     CATMOTIF_KERNEL void add(const Screening& job, std::size_t first, const Floats& sums) noexcept {
-        Floats sparse;
+        Floats total = sums;
+        if (job.sparse_sums != nullptr) {
+            Floats sparse;
+            std::memcpy(&sparse, job.sparse_sums + first, sizeof sparse);
+            total += sparse;
+        }
         Floats inverse;
-        std::memcpy(&sparse, job.sparse_sums + first, sizeof sparse);
         std::memcpy(&inverse, job.inverse_sizes + first, sizeof inverse);
-        const auto score = reinterpret_cast<Ints>((sums + sparse) * inverse);
+        const auto score = reinterpret_cast<Ints>(total * inverse);
         std::memcpy(job.scores + first, &score, sizeof score);
         const Ints lower = score < best_ ? score : best_;
         second_ = lower > second_ ? lower : second_;
@@ -63,12 +78,11 @@ public:
         spread(top, [](Ints& a, const Ints& b) CATMOTIF_KERNEL { a = a > b ? a : b; });
         // One sum both counts the scores near the top, in its high bits, and gives the lane where there is only one.
         using Tally = typename LanesOf<std::uint32_t, 4 * Width>::Type;
-        constexpr std::int32_t one = 1 << 27;
-        static_assert(max_stream_clusters < one);
+        constexpr std::int32_t one = Screened::tie;
         const Ints cut = top - (tolerance + 1);
         auto tally = reinterpret_cast<Tally>(((best_ > cut) & (lanes_ + one)) + ((second_ > cut) & one));
         spread(tally, [](Tally& a, const Tally& b) CATMOTIF_KERNEL { a += b; });
-        return {top[0], tally[0] - one, tally[0] < 2 * one};
+        return {top[0], tally[0] - one};
     }
 
 private:
@@ -99,9 +113,10 @@ CATMOTIF_KERNEL inline void sum_counts(const Screening& job, const std::int32_t*
                                        Leaders<Width>& leaders) noexcept {
     using Ints = typename Leaders<Width>::Ints;
     std::array<Ints, Vectors> sums{};
+    const std::int32_t* start = pinned(cells + first);
 #pragma GCC unroll 4
     for (const Handle& handle : job.row) {
-        const std::int32_t* counts = cells + first + handle.offset;
+        const std::int32_t* counts = start + handle.offset;
 #pragma GCC unroll 8
         for (std::size_t i = 0; i < Vectors; ++i) {
             Ints part;
@@ -171,7 +186,7 @@ CATMOTIF_KERNEL inline bool count_row(std::span<const Handle> row, std::int32_t*
     const std::size_t within = lane % width;
     Ints one;
     std::memcpy(&one, &ones[8 - within], sizeof one);
-    std::int32_t* first = cells + (lane - within);
+    std::int32_t* first = pinned(cells + (lane - within));
     Ints least = one;
 #pragma GCC unroll 4
     for (const Handle& handle : row) {

@@ -41,7 +41,8 @@ public:
 
     /// Sets the row, by `ValueTable::encode`. Throws ArgumentError for a weight out of range.
     template <class Table, StreamCell Cell>
-    void set_row(Table& values, const StreamShares& shares, const Cell* cells, const Dictionary::Key* keys) {
+    CATMOTIF_KERNEL void set_row(Table& values, const StreamShares& shares, const Cell* cells,
+                                 const Dictionary::Key* keys) {
         dense_ = ValueTable::encode(values, cells, keys, row_);
         if (similarity_.uses_share()) {
             set_shares(shares);
@@ -72,11 +73,49 @@ public:
 
     /// The most similar cluster, the oldest on a tie, if its similarity reaches `least`; otherwise some similarity
     /// below that. `least` is 0 or the threshold. Unless `exact`, the similarity only tells which of the two it is.
-    Found find(const Histograms& all, double least, bool exact) {
+    [[gnu::noinline]] Found find(const Histograms& all, double least, bool exact) {
         if (dense_ && all.pure().limit() == 0 && similarity_.is_weighted()) {
             return among_lanes(all, least, exact);
         }
         return find_slowly(all, least, exact);
+    }
+
+    /// Whether the row can take the shortest path: plain counts, all in the dense table.
+    [[nodiscard]] bool is_plain(const Histograms& all) const noexcept {
+        return dense_ && has_plain_counts(all) && all.pure().limit() == 0 && scores_.size() >= all.counts().stride();
+    }
+
+    /// For a plain row: screens all lanes, within the caller's kernel.
+    template <class Set>
+    CATMOTIF_KERNEL Screened screen(const Histograms& all, Set set) {
+        return screen_counts(screening(all, nullptr), all.counts().narrow_cells(), set);
+    }
+
+    /// A number that the similarity of the screened lane reaches, if that lane is surely the best; else -1.
+    [[nodiscard]] float assured(Screened screened) const noexcept {
+        const auto at_least = std::bit_cast<float>(screened.top - tolerance_);
+        return screened.alone() && at_least >= least_trusted ? at_least : -1;
+    }
+
+    /// Finishes an exact `find` from a screening.
+    [[gnu::noinline]] Found settle(const Histograms& all, Screened screened, double least) {
+        Found best{all.place(0), 0};
+        const float at_most = std::max(std::bit_cast<float>(screened.top + tolerance_), 2 * least_trusted);
+        if (at_most < least || (screened.top == 0 && unit_weights_)) {
+            return best;
+        }
+        const bool trusted = unit_weights_ || std::bit_cast<float>(screened.top) >= least_trusted;
+        if (trusted && screened.alone()) {
+            consider(all, {screened.lane, false}, best);
+            return best;
+        }
+        const std::int32_t cut = trusted ? screened.top - tolerance_ : 0;
+        for (Lane lane = 0; lane < all.lanes(); ++lane) {
+            if (scores_[lane] >= cut) {
+                consider(all, {lane, false}, best);
+            }
+        }
+        return best;
     }
 
     /// The most similar cluster, whether or not it reaches the threshold.
@@ -139,45 +178,31 @@ private:
         }
     }
 
+    [[nodiscard]] bool has_plain_counts(const Histograms& all) const noexcept {
+        return unit_weights_ && !all.has_floors() && !all.counts().is_wide();
+    }
+
+    CATMOTIF_KERNEL Screening screening(const Histograms& all, const float* sparse_sums) noexcept {
+        return {row_, all.lanes(), all.inverse_sizes(), sparse_sums, scores_.data(), tolerance_};
+    }
+
     Found among_lanes(const Histograms& all, double least, bool exact) {
         fit(all);
         const CountTable& counts = all.counts();
-        const Screening job{row_, all.lanes(), all.inverse_sizes(), sparse_sums_.data(), scores_.data(), tolerance_};
-        const bool plain = unit_weights_ && !all.has_floors() && !counts.is_wide();
         const Screened screened = dispatch(all.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
-            if (plain) {
+            const Screening job = screening(all, sparse_sums_.data());
+            if (has_plain_counts(all)) {
                 return screen_counts(job, counts.narrow_cells(), set);
             }
-            const auto screen = [&](const auto* cells) CATMOTIF_KERNEL {
+            const auto weighted = [&](const auto* cells) CATMOTIF_KERNEL {
                 return screen_weighted(job, cells, cells + counts.stride(), screen_weights_.data(), set);
             };
-            return counts.is_wide() ? screen(counts.wide_cells()) : screen(counts.narrow_cells());
+            return counts.is_wide() ? weighted(counts.wide_cells()) : weighted(counts.narrow_cells());
         });
-        const auto at_least = std::bit_cast<float>(screened.top - tolerance_);
-        if (screened.alone && !exact && at_least >= least && at_least >= least_trusted) {
-            return {{screened.lane, false}, at_least};
+        if (!exact && assured(screened) >= least) {
+            return {{screened.lane, false}, assured(screened)};
         }
         return settle(all, screened, least);
-    }
-
-    [[gnu::noinline]] Found settle(const Histograms& all, Screened screened, double least) {
-        Found best{all.place(0), 0};
-        const float at_most = std::max(std::bit_cast<float>(screened.top + tolerance_), 2 * least_trusted);
-        if (at_most < least || (screened.top == 0 && unit_weights_)) {
-            return best;
-        }
-        const bool trusted = unit_weights_ || std::bit_cast<float>(screened.top) >= least_trusted;
-        if (trusted && screened.alone) {
-            consider(all, {screened.lane, false}, best);
-            return best;
-        }
-        const std::int32_t cut = trusted ? screened.top - tolerance_ : 0;
-        for (Lane lane = 0; lane < all.lanes(); ++lane) {
-            if (scores_[lane] >= cut) {
-                consider(all, {lane, false}, best);
-            }
-        }
-        return best;
     }
 
     [[gnu::noinline]] Found find_slowly(const Histograms& all, double least, bool exact) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,37 +45,14 @@ public:
     /// Looks up a row, with `keys` its cells' hashes or null, and returns whether every value is in the dense table.
     /// A table that is not const adds the values that it lacks, and the caller must then hold each.
     template <class Table, StreamCell Cell>
-    static bool encode(Table& table, const Cell* cells, const Dictionary::Key* keys, std::span<Handle> row) {
-        bool dense = true;
-        if constexpr (std::integral<Cell>) {
-            const Handle* by_code = table.by_code_.data();
-            std::uint64_t limit = table.code_limit_;
-            for (std::size_t a = 0; a < row.size(); ++a) {
-                const auto code = static_cast<std::uint64_t>(cells[a] + 0);
-                Handle handle = code < limit ? by_code[code * row.size() + a] : Handle{};
-                if (__builtin_expect(handle.offset == 0, 0)) {
-                    if (handle.value == 0 && std::cmp_greater_equal(cells[a] + 0, 0) && code != missing_code) {
-                        handle = table.of_code(a, code);
-                        by_code = table.by_code_.data();
-                        limit = table.code_limit_;
-                    }
-                    dense = dense && handle.offset != 0;
-                }
-                row[a] = handle;
-            }
-        } else {
-            for (std::size_t a = 0; a < row.size(); ++a) {
-                const std::string_view name = cells[a];
-                row[a] = table.of_name(a, name, keys != nullptr ? keys[a] : Dictionary::key(name));
-                dense = dense && row[a].offset != 0;
-            }
-        }
-        return dense;
+    CATMOTIF_KERNEL static bool encode(Table& table, const Cell* cells, const Dictionary::Key* keys,
+                                       std::span<Handle> row) {
+        const std::size_t first = table.encode_dense(cells, keys, row);
+        return first == row.size() || encode_rest(table, cells, keys, row, first);
     }
 
     [[nodiscard]] Handle of_name(std::size_t attribute, std::string_view name, Dictionary::Key key) const noexcept {
-        const Attribute& known = attributes_[attribute];
-        return known.handles[static_cast<Dictionary::Code>(known.names.find(name, key) + 1)];
+        return attributes_[attribute].find(name, key);
     }
 
     Handle of_name(std::size_t attribute, std::string_view name, Dictionary::Key key) {
@@ -105,6 +84,10 @@ private:
     struct Attribute {
         Dictionary names;
         std::vector<Handle> handles = std::vector<Handle>(1);  ///< By code plus 1, so that an absent name has one.
+
+        [[nodiscard]] CATMOTIF_KERNEL const Handle& find(std::string_view name, Dictionary::Key key) const noexcept {
+            return handles[static_cast<Dictionary::Code>(names.find(name, key) + 1)];
+        }
     };
 
     struct Value {
@@ -114,6 +97,55 @@ private:
         std::uint32_t holders = 0;
         std::uint32_t cached_at = uncached;
     };
+
+    /// Looks up values while they are in the dense table, and returns how many were.
+    template <StreamCell Cell>
+    CATMOTIF_KERNEL std::size_t encode_dense(const Cell* cells, const Dictionary::Key* keys,
+                                             std::span<Handle> row) const {
+        const std::size_t length = row.size();
+        const Handle* by_code = by_code_.data();
+        const Attribute* attributes = attributes_.data();
+        const std::uint64_t limit = code_limit_;
+#pragma GCC unroll 4
+        for (std::size_t a = 0; a < length; ++a) {
+            const Handle* known = nullptr;
+            if constexpr (std::integral<Cell>) {
+                const auto code = static_cast<std::uint64_t>(cells[a] + 0);
+                if (__builtin_expect(code >= limit, 0)) {
+                    return a;
+                }
+                known = by_code + code * length + a;
+            } else {
+                known = &attributes[a].find(cells[a], keys != nullptr ? keys[a] : Dictionary::key(cells[a]));
+            }
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, known, sizeof bits);
+            if (__builtin_expect(std::bit_cast<Handle>(bits).offset == 0, 0)) {
+                return a;
+            }
+            std::memcpy(static_cast<void*>(&row[a]), &bits, sizeof bits);
+        }
+        return length;
+    }
+
+    template <class Table, StreamCell Cell>
+    [[gnu::noinline]] static bool encode_rest(Table& table, const Cell* cells, const Dictionary::Key* keys,
+                                              std::span<Handle> row, std::size_t first) {
+        bool dense = true;
+        for (std::size_t a = first; a < row.size(); ++a) {
+            if constexpr (std::integral<Cell>) {
+                const auto code = static_cast<std::uint64_t>(cells[a] + 0);
+                row[a] = code < table.code_limit_ ? table.by_code_[code * row.size() + a] : Handle{};
+                if (row[a].value == 0 && std::cmp_greater_equal(cells[a] + 0, 0) && code != missing_code) {
+                    row[a] = table.of_code(a, code);
+                }
+            } else {
+                row[a] = table.of_name(a, cells[a], keys != nullptr ? keys[a] : Dictionary::key(cells[a]));
+            }
+            dense = dense && row[a].offset != 0;
+        }
+        return dense;
+    }
 
     template <class Table>
     static Handle of_decimal(Table& table, std::size_t attribute, std::uint64_t code) {
