@@ -63,7 +63,7 @@ struct Clustering {
     }
 };
 
-/// Merges equal patterns, drops those without rows, and numbers the rest by their first rows. A row may lack a label.
+/// Merges equal patterns, drops those without rows, and numbers the rest by their first rows.
 inline void tidy(Clustering& clustering, std::size_t workers) {
     const RowList& old = clustering.patterns;
     const RowCopies copies = find_copies(
@@ -72,9 +72,6 @@ inline void tidy(Clustering& clustering, std::size_t workers) {
     Clustering tidied;
     tidied.patterns.ids.reserve(old.ids.size());
     for (Id& label : clustering.labels) {
-        if (label == no_id) {
-            continue;
-        }
         Id& number = numbers[copies.distinct_of[label]];
         if (number == no_id) {
             number = static_cast<Id>(tidied.size());

@@ -61,10 +61,8 @@ namespace detail {
             }
             const std::span<const Id> pattern = std::span(ids).subspan(start);
             cut.sizes[at] = rows.space.true_size(pattern);
-            const std::span<const Id> mismatches = workers[worker].mismatches(members, pattern);
-            for (std::size_t member = 0; member < members.size(); ++member) {
-                cut.mismatches[members[member]] = mismatches[member];
-            }
+            workers[worker].mismatches(members, pattern);
+            workers[worker].record(members, cut);
         });
     tidy(cut, runtime.workers);
     const double radius = cut.spread(rows, metric);

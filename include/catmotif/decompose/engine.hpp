@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 
 #include <catmotif/decompose/clustering.hpp>
@@ -20,7 +20,7 @@ struct Engine {
     StepPolicies policies;
     Metric metric;
     bool refines = true;
-    Thrift thrift = Thrift::stored_size;
+    std::uint64_t pattern_cost = 0;
     Runtime runtime{};
 
     [[nodiscard]] Clustering split(const PreparedRows& rows, double radius) const {
@@ -29,7 +29,7 @@ struct Engine {
 
     void polish(Clustering& clustering, const PreparedRows& rows, double radius) const {
         if (refines) {
-            refine(clustering, rows, Ball(metric, radius), thrift, runtime);
+            refine(clustering, rows, Ball(metric, radius), pattern_cost, runtime);
         }
     }
 

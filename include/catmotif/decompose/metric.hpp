@@ -31,10 +31,6 @@ template <std::predicate<std::size_t> Test>
     return low;
 }
 
-[[noreturn]] inline void refuse_distance() {
-    throw ArgumentError("the distance must be a finite number for every pair of rows");
-}
-
 /// A borrowed distance with its type erased, so that built-in and users' distances share one compiled engine.
 /// The engine counts mismatches, which XOR leaves alone, and asks here what they mean.
 class Metric {

@@ -63,20 +63,16 @@ public:
                     const std::size_t size = known_columns(rows.first_of[at], columns);
                     space_.encode(columns, ids, runtime.set);
                     matches[at] =
-                        searches[worker].nearest({.ids = ids, .size = size, .strangers = size - columns.size()});
-                    if (matches[at].pattern == no_id) {
-                        refuse_distance();
-                    }
+                        found(searches[worker].nearest({.ids = ids, .size = size, .strangers = size - columns.size()}));
                 }
                 meter.advance(end - begin, worker);
             });
-        NearestPatterns found{std::vector<Label>(rows.distinct_of.size()),
-                              std::vector<double>(rows.distinct_of.size())};
+        NearestPatterns all{std::vector<Label>(rows.distinct_of.size()), std::vector<double>(rows.distinct_of.size())};
         for (std::size_t row = 0; row < rows.distinct_of.size(); ++row) {
-            found.labels[row] = matches[rows.distinct_of[row]].pattern;
-            found.distances[row] = matches[rows.distinct_of[row]].distance;
+            all.labels[row] = matches[rows.distinct_of[row]].pattern;
+            all.distances[row] = matches[rows.distinct_of[row]].distance;
         }
-        return found;
+        return all;
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include <catmotif/core/cpu.hpp>
@@ -12,7 +13,10 @@
 
 namespace catmotif {
 
-/// Give `radius` or `max_patterns`. With neither, the radius is that of `choose_radius`.
+/// A `pattern_cost` at which refinement drops every pattern that it can.
+inline constexpr std::uint64_t fewest_patterns = std::numeric_limits<std::uint64_t>::max();
+
+/// Give `radius` or `max_patterns`. With neither, `choose_radius` sets the radius and the pattern cost.
 struct DecomposeOptions {
     /// No row ends farther than this from its pattern. A larger radius gives fewer patterns and more errors.
     std::optional<double> radius{};
@@ -20,9 +24,9 @@ struct DecomposeOptions {
     std::size_t max_patterns = 0;
     /// Moves rows to nearer patterns and drops needless ones. It takes about as long again as the splitting.
     bool refine = true;
-    /// Lets refinement drop every pattern whose rows fit under others, whatever errors that adds. For when the
-    /// number of clusters matters and the stored size does not.
-    bool fewest_patterns = false;
+    /// Refinement keeps a pattern that the radius does not need only if it saves more errors than its ones and this
+    /// many besides. Raise it, up to `fewest_patterns`, when the number of clusters matters more than the stored size.
+    std::uint64_t pattern_cost = 0;
     /// For the initializers that draw rows.
     std::uint64_t seed = default_seed;
     /// 0 is all cores. No result depends on it.

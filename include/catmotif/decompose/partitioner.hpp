@@ -25,27 +25,25 @@ namespace detail {
         throw ArgumentError("give a radius or a number of patterns, not both");
     }
     metric.check(options.radius.value_or(0));
-    if (options.fewest_patterns && !options.refine) {
-        throw ArgumentError("it is refinement that finds the fewest patterns, so it cannot be off");
+    if (options.pattern_cost != 0 && !options.refine) {
+        throw ArgumentError("a pattern cost acts in refinement, so refinement cannot be off");
     }
-    return {{start, goal, options.seed},
-            metric,
-            options.refine,
-            options.fewest_patterns ? Thrift::patterns : Thrift::stored_size,
-            runtime_of(options)};
+    return {{start, goal, options.seed}, metric, options.refine, options.pattern_cost, runtime_of(options)};
 }
 
-[[nodiscard]] inline Assembled decompose_rows(WeightedRows given, const Engine& engine,
-                                              const DecomposeOptions& options) {
+[[nodiscard]] inline Assembled decompose_rows(WeightedRows given, Engine engine, const DecomposeOptions& options) {
     if (options.max_patterns != 0) {
         PreparedRows rows = prepare(std::move(given), Loners::keep, engine.runtime);
         Fitted fitted = fit_budget(rows, engine, options.max_patterns);
         return assemble(std::move(fitted.clustering), std::move(rows), fitted.radius);
     }
-    const double radius = options.radius ? *options.radius : choose_radius(given, engine).radius;
+    const RadiusChoice choice = options.radius
+                                    ? RadiusChoice{.radius = *options.radius, .pattern_cost = options.pattern_cost}
+                                    : choose_radius(given, engine);
+    engine.pattern_cost = choice.pattern_cost;
     PreparedRows rows = prepare(std::move(given), Loners::set_aside, engine.runtime);
-    Clustering clustering = engine.run(rows, radius);
-    return assemble(std::move(clustering), std::move(rows), radius);
+    Clustering clustering = engine.run(rows, choice.radius);
+    return assemble(std::move(clustering), std::move(rows), choice.radius);
 }
 
 }  // namespace detail

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <catmotif/core/order.hpp>
@@ -22,11 +23,14 @@ namespace catmotif::detail {
 class PatternIndex {
 public:
     /// Borrows sorted `patterns` over columns below `columns`, and their true sizes. A search may then allow up to
-    /// `reach` mismatches.
-    PatternIndex(const RowList& patterns, std::span<const Id> sizes, std::size_t columns, std::size_t reach)
+    /// `reach` mismatches. Patterns that `left_out` flags are not indexed.
+    PatternIndex(const RowList& patterns, std::span<const Id> sizes, std::size_t columns, std::size_t reach,
+                 std::span<const std::uint8_t> left_out = {})
         : patterns_(&patterns), sizes_(sizes), starts_(columns + 3) {
         std::vector<std::uint64_t> signatures(patterns.rows());
-        for (std::size_t pattern = 0; pattern < patterns.rows(); ++pattern) {
+        std::vector<Id> indexed = identity_order(patterns.rows());
+        std::erase_if(indexed, [&](Id pattern) { return !left_out.empty() && left_out[pattern] != 0; });
+        for (const Id pattern : indexed) {
             const std::span<const Id> ids = patterns.row(pattern);
             for (std::size_t at = 0; at < ids.size(); ++at) {
                 signatures[pattern] ^= signature_of(ids[at]);
@@ -37,7 +41,7 @@ public:
         std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
         postings_.resize(starts_.back() + screen_width);
         owners_.resize(starts_.back());
-        post(signatures, reach);
+        post(std::move(indexed), signatures, reach);
         starts_.pop_back();
 
         std::vector<bool> used(sizes.empty() ? 0 : std::size_t{*std::max_element(sizes.begin(), sizes.end())} + 1);
@@ -82,9 +86,9 @@ public:
 
 private:
     /// Posts every pattern's first column, then every second one, and so on.
-    void post(std::span<std::uint64_t> signatures, std::size_t reach) {
+    void post(std::vector<Id> going, std::span<std::uint64_t> signatures, std::size_t reach) {
         const auto extra = static_cast<Id>(starts_.size() - 3);
-        std::vector<Id> going = identity_order(signatures.size());
+
         for (std::size_t position = 0; position <= reach && !going.empty(); ++position) {
             std::size_t kept = 0;
             for (const Id pattern : going) {

@@ -32,6 +32,14 @@ struct Match {
     double distance = 0;
 };
 
+/// The match of a query without limits. Throws ArgumentError if it has no pattern, as only a user's distance can cause.
+[[nodiscard]] inline Match found(const Match& match) {
+    if (match.pattern == no_id) {
+        throw ArgumentError("the distance must be a finite number for every pair of rows");
+    }
+    return match;
+}
+
 enum class Effort : std::uint8_t {
     exact,   ///< The nearest pattern, and the lowest numbered of equally near ones.
     capped,  ///< The nearest that a bounded amount of work finds.

@@ -16,11 +16,14 @@ struct RadiusChoice {
     double radius = 0;
     /// Why, as a clause for people.
     std::string reason{};
+    /// The `pattern_cost` that goes with the radius: the one given, or else the rate at which the choice traded
+    /// patterns for errors.
+    std::uint64_t pattern_cost = 0;
 };
 
 namespace detail {
 
-/// `count` copies of rows, evenly spread through the weight from a random start; or all, if there are no more.
+/// One random copy of a row from each of `count` equal stretches of the weight; or all, if there are no more.
 [[nodiscard]] inline WeightedRows sample_rows(const WeightedRows& rows, Weight count, Random random) {
     const Weight total = std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0});
     count = std::min(count, total);
@@ -43,13 +46,13 @@ namespace detail {
     return sample;
 }
 
-/// Tries radii on a sample. The least stored size marks the patterns that pay for themselves; of the radii that come
-/// near it, the one with the fewest patterns is the simplest summary.
+/// Tries radii on a sample, and weighs stored size against the number of patterns: twice as many must save 6%.
+/// Splitting a true group on its noise saves about half of that.
 [[nodiscard]] inline RadiusChoice choose_radius(const WeightedRows& all, const Engine& given) {
     constexpr Weight sample_size = 2000;
     Engine engine = given;
     engine.refines = true;
-    engine.thrift = Thrift::stored_size;
+    engine.pattern_cost = 0;
     const PreparedRows rows =
         prepare(sample_rows(all, sample_size, Random(engine.policies.seed)), Loners::keep, engine.runtime);
 
@@ -67,19 +70,25 @@ namespace detail {
             break;
         }
     }
-    const auto by_size = [](const Trial& a, const Trial& b) { return a.stored < b.stored; };
-    Trial best = *std::min_element(trials.begin(), trials.end(), by_size);
-    const std::uint64_t allowed = best.stored + best.stored / 20;
-    for (const Trial& trial : trials) {
-        best = trial.stored <= allowed && trial.patterns < best.patterns ? trial : best;
-    }
+    // Products alone, so that no processor's logarithm can change the choice. 2^(1/12) is about 1.06.
+    const auto cost = [](const Trial& trial) {
+        const double square = static_cast<double>(trial.stored) * static_cast<double>(trial.stored);
+        const double fourth = square * square;
+        return fourth * fourth * fourth * static_cast<double>(trial.patterns);
+    };
+    const Trial best = *std::min_element(trials.begin(), trials.end(),
+                                         [&](const Trial& a, const Trial& b) { return cost(a) < cost(b); });
     // Where no group of the sample needed splitting, leave room for the farther rows that it missed.
     const bool roomy = best.rung == rungs.top() && engine.metric.whole();
     const Weight sampled = std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0});
+    const Weight total = std::accumulate(all.weights.begin(), all.weights.end(), Weight{0});
+    const auto rate = static_cast<std::uint64_t>(Uint128{best.stored} * total /
+                                                 std::max<std::uint64_t>(1, 12 * best.patterns * sampled));
     return {rungs[roomy && sampled == sample_size ? best.rung + best.rung / 4 : best.rung],
             "of " + std::to_string(trials.size()) + " radii tried on " + std::to_string(sampled) +
-                " rows, it gave the fewest patterns (" + std::to_string(best.patterns) +
-                ") with a stored size within 5% of the least"};
+                " rows, it best balanced the number of patterns (" + std::to_string(best.patterns) +
+                ") against the stored size",
+            given.pattern_cost != 0 || !given.refines ? given.pattern_cost : rate};
 }
 
 }  // namespace detail

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <catmotif/decompose/clustering.hpp>
@@ -36,7 +38,7 @@ public:
     }
 
     /// The mismatches of each row with a pattern.
-    [[nodiscard]] std::span<const Id> mismatches(std::span<const Id> members, std::span<const Id> pattern) {
+    std::span<const Id> mismatches(std::span<const Id> members, std::span<const Id> pattern) {
         marks_.make_room(rows_->space.size());
         marks_.set(pattern, true);
         mismatches_.resize(members.size());
@@ -44,6 +46,45 @@ public:
                        [&](Id row) { return marks_.mismatches(rows_->list.row(row), pattern.size()); });
         marks_.set(pattern, false);
         return mismatches_;
+    }
+
+    /// Writes the mismatches last counted, which were those of `members`.
+    void record(std::span<const Id> members, Clustering& clustering) const noexcept {
+        for (std::size_t at = 0; at < members.size(); ++at) {
+            clustering.mismatches[members[at]] = mismatches_[at];
+        }
+    }
+
+    /// Changes `pattern`, a column at a time, toward the farthest of its rows, where that adds the fewest errors.
+    /// Returns whether a few such changes brought all the rows into the ball.
+    bool lean(std::span<const Id> members, std::vector<Id>& pattern, const Ball& ball) {
+        constexpr int most_changes = 8;
+        for (int changes = 0; changes <= most_changes; ++changes) {
+            const Id size = rows_->space.true_size(pattern);
+            const std::span<const Id> counts = mismatches(members, pattern);
+            std::pair<double, Id> farthest(ball.radius(), no_id);
+            for (std::size_t at = 0; at < members.size(); ++at) {
+                farthest =
+                    std::max(farthest, {ball.metric()(rows_->sizes[members[at]], size, counts[at]), members[at]});
+            }
+            if (farthest.second == no_id) {
+                return true;
+            }
+            if (changes == 0) {
+                static_cast<void>(centre(members));
+            }
+            const std::span<const Id> row = rows_->list.row(farthest.second);
+            centre_.clear();
+            std::set_symmetric_difference(row.begin(), row.end(), pattern.begin(), pattern.end(),
+                                          std::back_inserter(centre_));
+            const auto margin = [&](Id column) { return std::max(tally_[column], tally_.weight() - tally_[column]); };
+            const Id column =
+                *std::min_element(centre_.begin(), centre_.end(), [&](Id a, Id b) { return margin(a) < margin(b); });
+            if (std::erase(pattern, column) == 0) {
+                pattern.insert(std::lower_bound(pattern.begin(), pattern.end(), column), column);
+            }
+        }
+        return false;
     }
 
 private:
@@ -77,9 +118,7 @@ inline void recentre(Clustering& clustering, std::span<const std::uint8_t> stale
                 return old;
             }
         }
-        for (std::size_t at = 0; at < members.size(); ++at) {
-            clustering.mismatches[members[at]] = mismatches[at];
-        }
+        centring.record(members, clustering);
         clustering.sizes[pattern] = size;
         return centre;
     };

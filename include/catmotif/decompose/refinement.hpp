@@ -16,18 +16,15 @@
 
 namespace catmotif::detail {
 
-/// What refinement makes small.
-enum class Thrift : std::uint8_t { stored_size, patterns };
-
 /// The steps of one round of refinement that give rows to other patterns.
 class Reassignment {
 public:
-    Reassignment(Clustering& clustering, const PreparedRows& rows, const Ball& ball, Thrift thrift,
+    Reassignment(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
                  const Runtime& runtime)
         : clustering_(&clustering),
           rows_(&rows),
           ball_(&ball),
-          thrift_(thrift),
+          pattern_cost_(std::min(pattern_cost, std::uint64_t{1} << 62U)),
           workers_(runtime.workers),
           meter_(runtime.progress, "refining", rows.rows() + clustering.size()),
           index_(clustering.patterns, clustering.sizes, rows.space.size(), ball.reach()),
@@ -53,8 +50,8 @@ public:
         });
     }
 
-    /// Drops, lightest first, each pattern whose rows all fit under others, unless that adds more errors than it has
-    /// ones. Workers plan a wave of drops at once; the plans are then checked and carried out in order.
+    /// Drops, lightest first, each pattern whose rows all fit under others, unless that adds more errors than its
+    /// ones and its cost. Workers plan a wave of drops at once; the plans are then checked and carried out in order.
     void drop_patterns() {
         constexpr std::size_t wave = 1024;
         const std::vector<Id> order = link_members();
@@ -107,7 +104,7 @@ private:
 
     /// Finds a refuge for each row of a pattern, keeping those that still stand. Returns whether the drop pays.
     bool plan_drop(Id pattern, PatternSearch& search) {
-        std::uint64_t spare = thrift_ == Thrift::patterns ? std::uint64_t{1} << 63U : clustering_->sizes[pattern];
+        std::uint64_t spare = clustering_->sizes[pattern] + pattern_cost_;
         for (Id row = first_member_[pattern]; row != no_id; row = members_[row].next) {
             Member& member = members_[row];
             const Weight weight = rows_->weights[row];
@@ -140,7 +137,7 @@ private:
     Clustering* clustering_;
     const PreparedRows* rows_;
     const Ball* ball_;
-    Thrift thrift_;
+    std::uint64_t pattern_cost_;
     std::size_t workers_;
     ProgressMeter meter_;
     PatternIndex index_;
@@ -162,17 +159,16 @@ private:
 }
 
 /// Moves rows, drops patterns and re-centres, in rounds, for as long as that is worth its time.
-inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, Thrift thrift,
+inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
                    const Runtime& runtime) {
     constexpr int most_rounds = 2;
     const auto cost = [&](const Clustering& some) {
-        const std::pair<std::uint64_t, std::uint64_t> sizes(some.stored_size(rows), some.size());
-        return thrift == Thrift::stored_size ? sizes : std::pair(sizes.second, sizes.first);
+        return std::pair(Uint128{pattern_cost} * some.size() + some.stored_size(rows), some.size());
     };
     for (int round = 0; round < most_rounds && ball.reach() != 0 && clustering.size() != 0; ++round) {
         Clustering next = clustering;
         {
-            Reassignment reassignment(next, rows, ball, thrift, runtime);
+            Reassignment reassignment(next, rows, ball, pattern_cost, runtime);
             reassignment.move_rows();
             reassignment.drop_patterns();
         }
