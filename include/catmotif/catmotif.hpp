@@ -14,3 +14,4 @@
 #include <catmotif/matrix/sparse_view.hpp>
 #include <catmotif/mining/agreement.hpp>
 #include <catmotif/mining/mine.hpp>
+#include <catmotif/mining/shares.hpp>

@@ -13,27 +13,20 @@
 #include <catmotif/mining/itemset_tree.hpp>
 #include <catmotif/mining/list_table.hpp>
 #include <catmotif/mining/rank_counter.hpp>
+#include <catmotif/mining/surveyor.hpp>
 
 namespace catmotif::detail {
 
-/// The ranks from the root down to `node`.
-inline void trace_path(const ItemsetTree& tree, Id node, std::vector<Id>& path) {
-    for (path.clear(); node != 0; node = tree.parent(node)) {
-        path.push_back(tree.rank(node));
-    }
-    std::reverse(path.begin(), path.end());
-}
-
 /// Apriori's join and prune in one: appends the items that extend `node` to an itemset all of whose subsets are
 /// frequent. They are those that extend each of its own subsets, so lists of children are intersected.
-inline void append_candidates(const ItemsetTree& tree, Id node, std::vector<Id>& path, std::vector<Id>& out) {
+inline void append_candidates(const ItemsetTree& tree, Id node, std::size_t length, ItemsetTree::Cursor& cursor,
+                              std::vector<Id>& out) {
     const std::size_t start = out.size();
     for (Id sibling = tree.first_child(tree.parent(node)); sibling < node; ++sibling) {
         out.push_back(tree.rank(sibling));
     }
-    path.assign(1, tree.rank(node));
-    for (Id lacked = tree.parent(node); lacked != 0 && out.size() > start; lacked = tree.parent(lacked)) {
-        const Id subset = tree.descend(tree.parent(lacked), path);
+    for (std::size_t lacked = length - 1; lacked > 0 && out.size() > start; --lacked) {
+        const Id subset = cursor.subsets_of(node, length)[lacked - 1];
         const Id end = tree.end_child(subset);
         Id child = tree.first_child(subset);
         std::size_t kept = start;
@@ -45,8 +38,26 @@ inline void append_candidates(const ItemsetTree& tree, Id node, std::vector<Id>&
             }
         }
         out.resize(kept);
-        path.insert(path.begin(), tree.rank(lacked));
     }
+}
+
+/// Writes out each of `extensions`, whose rows belong to the nodes from `first` on, as a whole itemset.
+inline void spell_candidates(const ItemsetTree& tree, Id first, std::size_t length, const RowList& extensions,
+                             std::size_t workers, RowList& out) {
+    out.ids.resize(extensions.ids.size() * (length + 1));
+    out.offsets.resize(extensions.ids.size() + 1);
+    parallel_blocks(extensions.rows(), 1024, workers, [&](std::size_t at, std::size_t end, std::size_t /*worker*/) {
+        for (; at < end; ++at) {
+            for (std::size_t next = extensions.offsets[at]; next < extensions.offsets[at + 1]; ++next) {
+                Id* rank = &out.ids[next * (length + 1)];
+                for (Id node = first + static_cast<Id>(at); node != 0; node = tree.parent(node)) {
+                    *rank++ = tree.rank(node);
+                }
+                *rank = extensions.ids[next];
+                out.offsets[next + 1] = (next + 1) * (length + 1);
+            }
+        }
+    });
 }
 
 /// Grows `tree`, whose last level starts at node `level` and has itemsets of `length`, up to `max_length`. `count`
@@ -54,11 +65,8 @@ inline void append_candidates(const ItemsetTree& tree, Id node, std::vector<Id>&
 inline void grow_levels(ItemsetTree& tree, Id level, std::size_t length, const MiningOptions& options,
                         FunctionRef<std::vector<Weight>(const RowList&)> count) {
     constexpr std::size_t batch = std::size_t{1} << 20U;
-    struct alignas(64) Path {
-        std::vector<Id> ranks;
-    };
     const std::size_t workers = worker_count(options.threads);
-    std::vector<Path> paths(workers);
+    std::vector<ItemsetTree::Cursor> cursors(workers, ItemsetTree::Cursor(tree));
     ProgressMeter meter(options.progress, "counting candidates", 0);
     RowList candidates;
     for (Id first = level; length < options.deciding_length() && first < tree.size(); ++length) {
@@ -69,20 +77,9 @@ inline void grow_levels(ItemsetTree& tree, Id level, std::size_t length, const M
             }
             const RowList extensions =
                 build_rows(last - first, workers, [&](std::size_t at, std::vector<Id>& out, std::size_t worker) {
-                    append_candidates(tree, first + static_cast<Id>(at), paths[worker].ranks, out);
+                    append_candidates(tree, first + static_cast<Id>(at), length, cursors[worker], out);
                 });
-            const std::size_t stride = length + 1;
-            candidates.ids.resize(extensions.ids.size() * stride);
-            candidates.offsets.resize(extensions.ids.size() + 1);
-            parallel_blocks(last - first, 1024, workers, [&](std::size_t at, std::size_t stop, std::size_t worker) {
-                for (std::vector<Id>& path = paths[worker].ranks; at < stop; ++at) {
-                    trace_path(tree, extensions.length(at) == 0 ? 0 : first + static_cast<Id>(at), path);
-                    for (std::size_t next = extensions.offsets[at]; next < extensions.offsets[at + 1]; ++next) {
-                        *std::copy(path.begin(), path.end(), &candidates.ids[next * stride]) = extensions.ids[next];
-                        candidates.offsets[next + 1] = (next + 1) * stride;
-                    }
-                }
-            });
+            spell_candidates(tree, first, length, extensions, workers, candidates);
             const std::vector<Weight> counts = count(candidates);
             for (std::size_t at = 0, next = 0; first < last; ++at, ++first) {
                 for (; next < extensions.offsets[at + 1]; ++next) {
@@ -120,6 +117,17 @@ inline void add_pairs(ItemsetTree& tree, const ListTable& table, std::size_t wor
             tree.add(item + 1, other, count);
         }
     }
+}
+
+/// Whether a tree could not hold the itemsets of `source`. Apriori would fill the memory before it found that out.
+[[nodiscard]] inline bool overflows_tree(const ItemsetSource& source, const MiningOptions& options) {
+    const Goal all{.max_length = options.deciding_length(), .families = true};
+    try {
+        static_cast<void>(survey_walk<Itemset>(source, all, options, 0, ItemsetTree::max_size));
+    } catch (const TooManyResults&) {
+        return true;
+    }
+    return false;
 }
 
 /// Weighted Apriori (Agrawal and Srikant, 1994): all frequent itemsets, one length after another.

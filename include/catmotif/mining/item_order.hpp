@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -30,25 +32,22 @@ public:
             }
         }
         radix_sort(frequent, [&](Id at) { return items[at]; });
+        const Item last = frequent.empty() ? 0 : items[frequent.back()];
+        ranks_ = ColumnCodes<Item>(std::max(last, last + 1), 16 * frequent.size());
+        radix_sort(frequent, [&](Id at) { return ~counts[at]; });
         for (const Id at : frequent) {
-            rising_.push_back(items[at]);
-        }
-        places_ = identity_order(frequent.size());
-        radix_sort(places_, [&](Id place) { return ~counts[frequent[place]]; });
-        const bool narrow = rising_.empty() || rising_.back() < 16 * size() + 16384;
-        ranks_ = ColumnCodes<Item>(rising_.empty() ? 0 : narrow ? rising_.back() + 1 : SIZE_MAX, 16 * size());
-        for (const Id place : places_) {
-            ranks_.add(rising_[place]);
-            counts_.push_back(counts[frequent[place]]);
+            ranks_.add(items[at]);
+            items_.push_back(items[at]);
+            counts_.push_back(counts[at]);
         }
     }
 
-    [[nodiscard]] std::size_t size() const noexcept { return places_.size(); }
+    [[nodiscard]] std::size_t size() const noexcept { return items_.size(); }
     [[nodiscard]] Weight total() const noexcept { return total_; }
     [[nodiscard]] Weight min_count() const noexcept { return min_count_; }
     /// The count of each rank.
     [[nodiscard]] const std::vector<Weight>& counts() const noexcept { return counts_; }
-    [[nodiscard]] Item item(Id rank) const noexcept { return rising_[places_[rank]]; }
+    [[nodiscard]] Item item(Id rank) const noexcept { return items_[rank]; }
     /// `no_id` for an item that is not frequent.
     [[nodiscard]] Id rank(Item item) const noexcept { return ranks_.find(item); }
 
@@ -60,42 +59,57 @@ public:
     }
 
 private:
-    friend class ItemSpeller;
     Weight total_;
     Weight min_count_;
-    std::vector<Item> rising_;
-    std::vector<Id> places_;  // Of each rank in `rising_`.
+    std::vector<Item> items_;
     std::vector<Weight> counts_;
     ColumnCodes<Item> ranks_{0, 0};
 };
 
-/// Turns ranks back into rising items.
+/// Turns ranks back into rising items. It keeps each prefix of the last list sorted, since the next list mostly
+/// differs in its end alone.
 class ItemSpeller {
 public:
-    ItemSpeller(const ItemOrder& order, InstructionSet resolved) : order_(&order), set_(resolved) {}
+    explicit ItemSpeller(const ItemOrder& order) : order_(&order) {}
 
     /// The items of both lists, valid until the next call.
     [[nodiscard]] std::span<const Item> operator()(std::span<const Id> ranks, std::span<const Id> more = {}) {
         const std::size_t size = ranks.size() + more.size();
-        if (places_.size() < size) {
-            places_.resize(size);
-            items_.resize(size);
+        const auto rank_at = [&](std::size_t at) { return at < more.size() ? more[at] : ranks[at - more.size()]; };
+        if (size > most_kept) {
+            many_.resize(size);
+            for (std::size_t at = 0; at < size; ++at) {
+                many_[at] = order_->item(rank_at(at));
+            }
+            std::sort(many_.begin(), many_.end());
+            return many_;
         }
-        for (std::size_t at = 0; at < size; ++at) {
-            places_[at] = order_->places_[at < ranks.size() ? ranks[at] : more[at - ranks.size()]];
+        std::size_t at = 0;
+        while (at < std::min(size, size_) && last_[at] == rank_at(at)) {
+            ++at;
         }
-        sort_row({places_.data(), size}, set_);
-        for (std::size_t at = 0; at < size; ++at) {
-            items_[at] = order_->rising_[places_[at]];
+        for (size_ = size; at < size; ++at) {
+            last_[at] = rank_at(at);
+            Item carried = order_->item(last_[at]);
+            for (std::size_t place = 0; place < at; ++place) {
+                const Item other = sorted_[at][place];
+                const Item least = other < carried ? other : carried;
+                sorted_[at + 1][place] = least;
+                carried ^= other ^ least;
+            }
+            sorted_[at + 1][at] = carried;
         }
-        return {items_.data(), size};
+        return {sorted_[size].data(), size};
     }
 
 private:
+    static constexpr std::size_t most_kept = 32;
+
     const ItemOrder* order_;
-    InstructionSet set_;
-    std::vector<Id> places_;
-    std::vector<Item> items_;
+    std::size_t size_ = 0;
+    std::array<Id, most_kept> last_{};
+    std::array<std::array<Item, most_kept>, most_kept + 1> sorted_{};  // By the length of the prefix.
+    std::vector<Item> many_;
 };
 
 /// The distinct rows of a matrix, and the ranks of their items.
@@ -120,18 +134,28 @@ struct RankedRows {
     }
 };
 
+/// Ranks the rows by the order that `order_of` makes of the items in use and their counts.
 template <BinaryMatrix Matrix>
-[[nodiscard]] RankedRows rank_rows(const Matrix& matrix, const MiningOptions& options) {
-    const Weight total = total_weight(matrix);
-    const Weight min_count = options.least_count(total);
-    auto distinct = distinct_rows(matrix, worker_count(options.threads));
+[[nodiscard]] RankedRows rank_rows(const Matrix& matrix, std::size_t workers,
+                                   FunctionRef<ItemOrder(std::span<const Item>, std::span<const Weight>)> order_of) {
+    auto distinct = distinct_rows(matrix, workers);
     const std::vector<Item> items(distinct.originals.begin(), distinct.originals.end());
-    ItemOrder order(items, distinct.rows.column_counts(), total, min_count);
+    ItemOrder order = order_of(items, distinct.rows.column_counts());
     std::vector<Id> ranks(items.size());
     for (std::size_t column = 0; column < items.size(); ++column) {
         ranks[column] = order.rank(items[column]);
     }
     return {std::move(order), std::move(distinct.rows), std::move(ranks)};
+}
+
+template <BinaryMatrix Matrix>
+[[nodiscard]] RankedRows rank_rows(const Matrix& matrix, const MiningOptions& options) {
+    const Weight total = total_weight(matrix);
+    const Weight min_count = options.least_count(total);
+    return rank_rows(matrix, worker_count(options.threads),
+                     [&](std::span<const Item> items, std::span<const Weight> counts) {
+                         return ItemOrder(items, counts, total, min_count);
+                     });
 }
 
 }  // namespace catmotif::detail

@@ -52,8 +52,9 @@ public:
     }
 
     [[noreturn]] static void refuse() {
-        throw TooManyResults("this algorithm holds every frequent itemset, and there are more than its limit of " +
-                             std::to_string(max_size));
+        throw TooManyResults(
+            ResultLimit::apriori,
+            "Apriori holds every frequent itemset, and there are more than its limit of " + std::to_string(max_size));
     }
 
     /// The first of the nodes [begin, end), which are siblings, whose rank is at least `rank`.
@@ -74,6 +75,37 @@ public:
         }
         return node;
     }
+
+    /// A place in the tree, which knows its subsets that lack one item. They are children of its parent's, so a move
+    /// to a nearby node costs one search for each item.
+    class alignas(64) Cursor {
+    public:
+        explicit Cursor(const ItemsetTree& tree) : tree_(&tree) {}
+
+        /// Moves to `node`, an itemset of `length` items. Returns the subset that lacks each item of its path.
+        std::span<const Id> subsets_of(Id node, std::size_t length) {
+            Level& level = room(levels_, length + 1)[length];
+            if (level.node != node) {
+                const std::span<const Id> above = subsets_of(tree_->parent(node), length - 1);
+                const Id rank = tree_->rank(node);
+                level.node = node;
+                level.subsets.assign(length, tree_->parent(node));
+                for (std::size_t lacked = 0; lacked < above.size(); ++lacked) {
+                    level.subsets[lacked] = tree_->descend(above[lacked], {&rank, 1});
+                }
+            }
+            return level.subsets;
+        }
+
+    private:
+        struct Level {
+            Id node = 0;
+            std::vector<Id> subsets{};
+        };
+
+        const ItemsetTree* tree_;
+        std::vector<Level> levels_;
+    };
 
     void walk(const Goal& goal, std::span<Visitor* const> visitors, const ProgressCallback& progress) const override {
         std::vector<bool> ruled_out(size());
@@ -163,16 +195,13 @@ private:
     }
 
     /// Calls `visit(node, subset, rank)` for each node and each subset that lacks one item of it. A subset meets the
-    /// items that it lacks by rising rank. A node's subsets are children of its parent's, so each costs one search.
+    /// items that it lacks by rising rank.
     void each_subset(FunctionRef<void(Id, Id, Id)> visit) const {
-        std::vector<std::vector<Id>> subsets;
+        Cursor cursor(*this);
         each_node(MiningOptions::unlimited, [&](Id node, std::span<const Id> path) {
-            const std::size_t last = path.size() - 1;
-            std::vector<Id>& own = room(subsets, path.size())[last];
-            own.resize(path.size());
-            for (std::size_t lacked = 0; lacked <= last; ++lacked) {
-                own[lacked] = lacked == last ? parent(node) : descend(subsets[last - 1][lacked], path.last(1));
-                visit(node, own[lacked], path[lacked]);
+            const std::span<const Id> subsets = cursor.subsets_of(node, path.size());
+            for (std::size_t lacked = 0; lacked < path.size(); ++lacked) {
+                visit(node, subsets[lacked], path[lacked]);
             }
         });
     }

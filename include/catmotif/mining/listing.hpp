@@ -28,7 +28,6 @@ struct Reporting {
     const ItemOrder* order = nullptr;
     Goal goal{};
     Fraction confidence{};
-    InstructionSet set = InstructionSet::portable;
 
     /// The rule from a body of `body_count`, which is still to be filled in, to the item of rank `head`.
     [[nodiscard]] Rule rule(Weight body_count, Id head, Weight count) const noexcept {
@@ -41,7 +40,7 @@ template <MiningResult Result>
 class Lister final : public Visitor {
 public:
     Lister(const Reporting& reporting, const BatchHandler<Result>& handler, std::size_t worker)
-        : reporting_(reporting), spell_(*reporting.order, reporting.set), handler_(&handler), worker_(worker) {}
+        : reporting_(reporting), spell_(*reporting.order), handler_(&handler), worker_(worker) {}
 
     void visit(const Visit& visit) override {
         if constexpr (std::same_as<Result, Itemset>) {
@@ -56,7 +55,7 @@ public:
                 }
             }
         }
-        pending = batch_.size();
+        pending = batch_.size() + batch_.items() / 16;
     }
 
     Delivery finish() override {

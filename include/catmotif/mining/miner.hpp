@@ -17,6 +17,7 @@
 #include <catmotif/mining/options.hpp>
 #include <catmotif/mining/results.hpp>
 #include <catmotif/mining/search.hpp>
+#include <catmotif/mining/spares.hpp>
 #include <catmotif/mining/surveyor.hpp>
 
 namespace catmotif {
@@ -70,9 +71,10 @@ public:
     /// call, if there are more than `max_results`; so do the members below.
     template <MiningResult Result, std::invocable<const Result&> Callback>
     void for_each(Callback&& callback) const {
+        detail::Spares<Results<Result>> spares;
         for_each_batch<Result>([&](const Results<Result>& batch, std::size_t /*worker*/) -> Delivery {
-            return [&callback, batch] {
-                for (const Result& result : batch) {
+            return [&callback, copy = spares.copy_of(batch)] {
+                for (const Result& result : *copy) {
                     callback(result);
                 }
             };
@@ -100,30 +102,22 @@ public:
 
 private:
     void start(detail::RankedRows rows) {
-        const bool apriori = options_.algorithm == MiningAlgorithm::apriori;
-        if (apriori && options_.max_results == MiningOptions::unlimited) {
-            source_ = std::make_shared<detail::ItemsetTree>(detail::apriori(rows, options_));
+        const InstructionSet set = resolve(options_.instruction_set);
+        if (options_.algorithm == MiningAlgorithm::eclat) {
+            source_ = std::make_shared<detail::Search>(std::move(rows), workers(), set);
             return;
         }
-        const auto search =
-            std::make_shared<detail::Search>(std::move(rows), workers(), resolve(options_.instruction_set));
-        source_ = search;
-        if (apriori) {
-            // Apriori would fill the memory before it found out that there are too many.
-            try {
-                const detail::Goal all{.max_length = options_.deciding_length(), .families = true};
-                static_cast<void>(survey_walk<Itemset>(all, 0, detail::ItemsetTree::max_size));
-            } catch (const TooManyResults&) {
-                detail::ItemsetTree::refuse();
-            }
-            source_ = std::make_shared<detail::ItemsetTree>(detail::apriori(search->rows(), options_));
+        if (options_.max_results != MiningOptions::unlimited &&
+            detail::overflows_tree(detail::Search(rows, workers(), set), options_)) {
+            detail::ItemsetTree::refuse();
         }
+        source_ = std::make_shared<detail::ItemsetTree>(detail::apriori(rows, options_));
     }
 
     [[nodiscard]] std::size_t workers() const { return worker_count(options_.threads); }
 
     [[nodiscard]] detail::Reporting reporting(const detail::Goal& goal) const {
-        return {&source_->order(), goal, Fraction(options_.confidence), resolve(options_.instruction_set)};
+        return {&source_->order(), goal, Fraction(options_.confidence)};
     }
 
     /// Rules of all itemsets are found at their bodies, which leave room for a head.
@@ -131,23 +125,6 @@ private:
     [[nodiscard]] detail::Goal goal(bool families) const {
         constexpr bool rules = std::same_as<Result, Rule>;
         return {options_.kind, options_.max_length - (rules ? 1 : 0), rules, families};
-    }
-
-    template <class Visitor>
-    void walk(const detail::Goal& goal, std::vector<Visitor>& visitors) const {
-        std::vector<detail::Visitor*> pointers;
-        pointers.reserve(visitors.size());
-        for (Visitor& visitor : visitors) {
-            pointers.push_back(&visitor);
-        }
-        source_->walk(goal, pointers, options_.progress);
-    }
-
-    template <MiningResult Result>
-    [[nodiscard]] Survey<Result> survey_walk(const detail::Goal& goal, std::size_t top, std::uint64_t limit) const {
-        std::vector<detail::Surveyor<Result>> surveyors(workers(), {reporting(goal), top, limit});
-        walk(goal, surveyors);
-        return detail::Surveyor<Result>::join(std::move(surveyors));
     }
 
     template <MiningResult Result, class List>
@@ -166,7 +143,7 @@ private:
         if (std::same_as<Result, Rule> && options_.kind != ItemsetKind::all) {
             return survey_listed<Result>(top, limit, [&](const BatchHandler<Result>& handler) { list(handler); });
         }
-        return survey_walk<Result>(goal<Result>(true), top, limit);
+        return detail::survey_walk<Result>(*source_, goal<Result>(true), options_, top, limit);
     }
 
     template <MiningResult Result>
@@ -184,7 +161,7 @@ private:
         for (std::size_t worker = 0; worker < workers(); ++worker) {
             listers.emplace_back(reporting(goal<Result>(false)), handler, worker);
         }
-        walk(goal<Result>(false), listers);
+        source_->walk_with(listers, goal<Result>(false), options_.progress);
     }
 
     MiningOptions options_;

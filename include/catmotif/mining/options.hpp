@@ -77,18 +77,24 @@ struct MiningOptions {
     }
 };
 
+/// What limits the number of results.
+enum class ResultLimit : std::uint8_t { max_results, bits, apriori };
+
 /// There are more results than may be listed or held, or than 64 bits can count.
 class TooManyResults : public LimitError {
 public:
-    explicit TooManyResults(const std::string& excess)
+    TooManyResults(ResultLimit limit, const std::string& excess)
         : LimitError(excess + "; ask for closed or maximal itemsets, a maximum length or a higher support"),
-          excess_(excess) {}
+          excess_(excess),
+          limit_(limit) {}
 
+    [[nodiscard]] ResultLimit limit() const noexcept { return limit_; }
     /// The message without its advice.
     [[nodiscard]] const std::string& excess() const noexcept { return excess_; }
 
 private:
     std::string excess_;
+    ResultLimit limit_;
 };
 
 }  // namespace catmotif

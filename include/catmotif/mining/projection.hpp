@@ -33,6 +33,16 @@ struct Projection {
     BitmapTable bitmaps{};
     MaskTable masks{};
 
+    /// Whether a row, of those that weigh `total`, holds most of the items. Such rows soon become equal, so that masks
+    /// merge and cubes are full. Of other rows that are many and distinct, a bitmap counts 64 at a time.
+    [[nodiscard]] bool is_dense(Weight total) const noexcept {
+        double ones = 0;
+        for (std::size_t item = 0; item < width; ++item) {
+            ones += static_cast<double>(counts[item]);
+        }
+        return ones >= 0.58 * static_cast<double>(total) * static_cast<double>(width);
+    }
+
     /// Takes the rows that are in `lists`, as they are or as bitmaps, whichever is cheaper to count pairs in.
     void settle_lists() {
         const auto rows = static_cast<double>(lists.weights.size());
@@ -78,21 +88,14 @@ struct Projection {
     }
 };
 
-/// The projection of the empty itemset: all rows, over all frequent items.
-[[nodiscard]] inline Projection project_all(const RankedRows& ranked, std::size_t workers, InstructionSet resolved) {
-    const std::size_t width = ranked.order.size();
-    Projection all{identity_order(width), ranked.order.counts(), width, width};
-    if (width > MaskTable::max_width) {
-        all.lists = {ranked.sorted(workers, resolved), ranked.rows.weights};
-        all.settle_lists();
-        return all;
-    }
+/// Writes the rows, which have at most 64 frequent items, as merged masks.
+inline void fill_masks(const RankedRows& ranked, std::size_t workers, MaskTable& masks) {
     std::vector<std::uint64_t> bits;
     for (const Id rank : ranked.ranks) {
         bits.push_back(rank == no_id ? 0 : bit_at(rank));
     }
     const std::size_t size = ranked.rows.list.rows();
-    MaskTable::Row* const rows = all.masks.reset(size);
+    MaskTable::Row* const rows = masks.reset(size);
     parallel_blocks(size, 4096, workers, [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) {
         for (std::size_t row = begin; row < end; ++row) {
             std::uint64_t mask = 0;
@@ -103,7 +106,22 @@ struct Projection {
         }
     });
     std::vector<Id> slots;
-    all.masks.merge(slots, width);
+    masks.merge(slots, MaskTable::max_width);
+}
+
+/// The projection of the empty itemset: all rows, over all frequent items.
+[[nodiscard]] inline Projection project_all(const RankedRows& ranked, std::size_t workers, InstructionSet resolved) {
+    const std::size_t width = ranked.order.size();
+    Projection all{identity_order(width), ranked.order.counts(), width, width};
+    if (width <= MaskTable::max_width) {
+        fill_masks(ranked, workers, all.masks);
+        const std::size_t rows = all.masks.rows().size();
+        if (rows < 1024 || 2 * rows < ranked.order.total() || all.is_dense(ranked.order.total())) {
+            return all;
+        }
+    }
+    all.lists = {ranked.sorted(workers, resolved), ranked.rows.weights};
+    all.settle_lists();
     return all;
 }
 
@@ -138,7 +156,7 @@ public:
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { to.masks.narrow(masks_, items, set); });
         } else if (from.form == Projection::Form::bitmaps) {
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { to.bitmaps.narrow(from.bitmaps, item, items, set); });
-            if (items.size() < least_bitmaps) {
+            if (items.size() <= 24 && (to.bitmaps.words() <= 2 || to.is_dense(from.counts[item]))) {
                 to.bitmaps.transpose(to.masks);
             } else {
                 to.form = Projection::Form::bitmaps;
@@ -152,9 +170,6 @@ public:
     }
 
 private:
-    /// With fewer items, enough rows are equal for masks to be faster.
-    static constexpr std::size_t least_bitmaps = 21;
-
     InstructionSet set_;
     ListSelection lists_;
     MaskTable masks_;

@@ -89,6 +89,8 @@ public:
 
     [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
     [[nodiscard]] bool empty() const noexcept { return entries_.empty(); }
+    /// The items of all itemsets, or of all bodies, counted together.
+    [[nodiscard]] std::size_t items() const noexcept { return items_.size(); }
     [[nodiscard]] Iterator begin() const noexcept { return {*this, 0}; }
     [[nodiscard]] Iterator end() const noexcept { return {*this, size()}; }
 

@@ -192,19 +192,26 @@ private:
             return;
         }
         const std::uint64_t sets = bit_at(std::min(width, from.open));
+        const std::size_t core = core_.size();
+        core_.resize(core + width);
         cube_.read([&](const auto* cells) {
+            std::size_t size = 1;
             for (std::uint64_t set = 1; set < sets;) {
-                if (cells[set] < min_count_ || static_cast<std::size_t>(std::popcount(set)) > spare_length) {
-                    set += set & -set;  // Those in between are its supersets.
-                } else {
-                    visit_cell(from, cells, set++);
+                // A set's higher items are in place from an earlier set. Those that are skipped are its supersets.
+                int step = std::countr_zero(set);
+                if (cells[set] >= min_count_ && size <= spare_length) {
+                    core_[core + size - 1] = from.ranks[static_cast<std::size_t>(std::exchange(step, 0))];
+                    visit_cell(from, cells, set, core + size);
                 }
+                set += std::uint64_t{1} << step;
+                size = size + 1 - static_cast<std::size_t>(std::countr_zero(set) - step);
             }
         });
+        core_.resize(core);
     }
 
     template <class Count>
-    void visit_cell(const Projection& from, const Count* cells, std::uint64_t set) {
+    void visit_cell(const Projection& from, const Count* cells, std::uint64_t set, std::size_t length) {
         std::array<Id, Cube::max_width> heads;
         std::array<Weight, Cube::max_width> counts;
         std::size_t size = 0;
@@ -216,12 +223,7 @@ private:
             }
             size += static_cast<std::size_t>(counts[size] >= min_count_);
         }
-        const std::size_t core = core_.size();
-        for (std::uint64_t rest = set; rest != 0; rest &= rest - 1) {
-            core_.push_back(from.ranks[static_cast<std::size_t>(std::countr_zero(rest))]);
-        }
-        visitor_->visit({core_, implied_, cells[set], {heads.data(), size}, {counts.data(), size}});
-        core_.resize(core);
+        visitor_->visit({{core_.data(), length}, implied_, cells[set], {heads.data(), size}, {counts.data(), size}});
     }
 
     /// The projection for the next frame. Each depth reuses its memory, unless that was handed to the queue.

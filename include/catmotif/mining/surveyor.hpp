@@ -35,7 +35,7 @@ template <MiningResult Result>
 class Surveyor final : public Visitor {
 public:
     Surveyor(const Reporting& reporting, std::size_t top, std::uint64_t limit)
-        : reporting_(reporting), spell_(*reporting.order, reporting.set), top_(top), limit_(limit) {
+        : reporting_(reporting), spell_(*reporting.order), top_(top), limit_(limit) {
         floor = top_.floor();
     }
 
@@ -106,9 +106,11 @@ private:
 
     [[noreturn]] void refuse() const {
         const std::string noun = std::same_as<Result, Rule> ? " rules" : " itemsets";
-        throw TooManyResults(limit_ == MiningOptions::unlimited
-                                 ? "there are more" + noun + " than 64 bits can count"
-                                 : "there are more than the limit of " + std::to_string(limit_) + noun);
+        if (limit_ == MiningOptions::unlimited) {
+            throw TooManyResults(ResultLimit::bits, "there are more" + noun + " than 64 bits can count");
+        }
+        throw TooManyResults(ResultLimit::max_results,
+                             "there are more than the limit of " + std::to_string(limit_) + noun);
     }
 
     /// Offers the family's members that lack `head`, from the best down, until one is turned away.
@@ -147,5 +149,15 @@ private:
     std::uint64_t limit_;
     std::uint64_t count_ = 0;
 };
+
+/// Counts the results of `goal`, up to `limit`, and finds the best `top`.
+template <MiningResult Result>
+[[nodiscard]] Survey<Result> survey_walk(const ItemsetSource& source, const Goal& goal, const MiningOptions& options,
+                                         std::size_t top, std::uint64_t limit) {
+    const Reporting reporting{&source.order(), goal, Fraction(options.confidence)};
+    std::vector<Surveyor<Result>> surveyors(worker_count(options.threads), {reporting, top, limit});
+    source.walk_with(surveyors, goal, options.progress);
+    return Surveyor<Result>::join(std::move(surveyors));
+}
 
 }  // namespace catmotif::detail

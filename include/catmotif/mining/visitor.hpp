@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -47,7 +48,7 @@ struct Visit {
 /// One worker's receiver of visits.
 class alignas(64) Visitor {
 public:
-    /// A walk calls `finish` soon after this many results are pending.
+    /// A walk calls `finish` soon after this many results are pending. A long result counts as several.
     static constexpr std::size_t batch = 8192;
 
     virtual ~Visitor() = default;
@@ -72,6 +73,15 @@ public:
     [[nodiscard]] virtual const ItemOrder& order() const = 0;
     /// Visits the itemsets of `goal`, with a visitor for each worker, and runs their deliveries in order.
     virtual void walk(const Goal& goal, std::span<Visitor* const> visitors, const ProgressCallback& progress) const = 0;
+    template <std::derived_from<Visitor> Kind>
+    void walk_with(std::vector<Kind>& visitors, const Goal& goal, const ProgressCallback& progress) const {
+        std::vector<Visitor*> pointers;
+        pointers.reserve(visitors.size());
+        for (Kind& visitor : visitors) {
+            pointers.push_back(&visitor);
+        }
+        walk(goal, pointers, progress);
+    }
     /// A way to count frequent itemsets, valid while this source lives.
     [[nodiscard]] virtual RankCounts counter() const = 0;
 };
