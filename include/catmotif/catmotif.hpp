@@ -6,6 +6,7 @@
 #include <catmotif/decompose/nearest.hpp>
 #include <catmotif/decompose/partitioner.hpp>
 #include <catmotif/decompose/rank_one.hpp>
+#include <catmotif/generate/categorical.hpp>
 #include <catmotif/generate/patterns.hpp>
 #include <catmotif/generate/quest.hpp>
 #include <catmotif/matrix/bit_matrix.hpp>
@@ -15,3 +16,9 @@
 #include <catmotif/mining/agreement.hpp>
 #include <catmotif/mining/mine.hpp>
 #include <catmotif/mining/shares.hpp>
+#include <catmotif/model/row_spool.hpp>
+#include <catmotif/model/stream_model.hpp>
+#include <catmotif/stream/clusterer.hpp>
+#include <catmotif/stream/lossy_counter.hpp>
+#include <catmotif/stream/outliers.hpp>
+#include <catmotif/stream/threshold.hpp>

@@ -62,6 +62,8 @@ public:
     }
 
     [[nodiscard]] bool empty() const noexcept { return rows_ == 0; }
+    /// One more than the highest cluster that has a count.
+    [[nodiscard]] std::size_t cluster_limit() const noexcept { return clusters_.size(); }
     /// The classes, in order of first sight.
     [[nodiscard]] const Dictionary& names() const noexcept { return names_; }
     /// The rows of known class: in all, in a cluster, of a class, and in both.

@@ -67,17 +67,10 @@ public:
         dispatch(histograms_.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 search_.set_row(histograms_.values(), shares_, rows[i].data(), rows.keys(i));
-                if (!search_.is_plain(histograms_)) {
-                    labels[i] = count(choose(std::nullopt));
-                    continue;
-                }
-                const Screened screened = search_.screen(histograms_, set);
-                if (search_.assured(screened) >= least()) {
-                    histograms_.join({screened.lane, false}, search_.row(), set);
-                    labels[i] = histograms_.label({screened.lane, false});
-                    note_row();
+                if (search_.is_plain(histograms_)) {
+                    i = add_plain(rows, i, labels, set);
                 } else {
-                    labels[i] = count(choose(screened));
+                    labels[i] = count(choose(std::nullopt));
                 }
             }
         });
@@ -131,6 +124,35 @@ private:
 
     /// The similarity at which a row joins.
     [[nodiscard]] double least() const noexcept { return full_ ? 0 : options_.threshold; }
+
+    /// Clusters plain row `i`, which is looked up, and those after it while nothing but counts change. Returns the
+    /// number of the last. The next row is looked up while the processor waits for this one's highest score.
+    template <StreamCell Cell, class Set>
+    CATMOTIF_KERNEL std::size_t add_plain(const Rows<Cell> rows, std::size_t i, Label* labels, Set set) {
+        Screening job = search_.screening(histograms_);
+        const std::int32_t* cells = histograms_.counts().narrow_cells();
+        const std::int32_t sure = search_.sure_score(least());
+        const std::size_t length = rows.attributes();
+        Handle* current = search_.row().data();
+        for (Handle* next = search_.spare_row().data();; std::swap(current, next), ++i) {
+            job.row = {current, length};
+            const Screened screened = screen_counts(job, cells, set);
+            const bool goes_on =
+                i + 1 < rows.size() &&
+                histograms_.values().encode_dense(rows[i + 1].data(), rows.keys(i + 1), {next, length}) == length;
+            if (__builtin_expect(!screened.alone() || screened.top < sure, 0)) {
+                search_.keep_row(job.row);
+                labels[i] = count(choose(screened));
+                return i;
+            }
+            const bool steady = histograms_.join_narrow(screened.lane, job.row, set);
+            labels[i] = histograms_.label({screened.lane, false});
+            note_row();
+            if (__builtin_expect(!goes_on || !steady, 0)) {
+                return i;
+            }
+        }
+    }
 
     /// The cluster that the row joins, or the next new one.
     [[gnu::noinline]] Label choose(const std::optional<Screened>& screened) {

@@ -90,11 +90,34 @@ public:
     CATMOTIF_KERNEL void join(Place at, std::span<const Handle> row, Set set) {
         if (at.parked) {
             join_parked(at.index, row);
-        } else if (counts_.is_wide() || lanes_[at.index].size >= narrow_rows_) {
+        } else if (counts_.is_wide()) {
             join_slowly(at.index, row);
         } else {
             join_narrow(at.index, row, set);
         }
+    }
+
+    /// The same for a lane of a narrow table. Returns false if it may have moved or freed any value's dense row.
+    template <class Set>
+    CATMOTIF_KERNEL bool join_narrow(Lane lane, std::span<const Handle> row, Set set) {
+        Cluster& cluster = lanes_[lane];
+        const Weight size = cluster.size + 1;
+        if (size > narrow_rows_) {
+            join_slowly(lane, row);
+            return false;
+        }
+        cluster.size = size;
+        inverse_sizes_[lane] = cluster.next_inverse;
+        const bool unfinished = count_row(row, counts_.narrow_cells(), lane, set);
+        cluster.next_inverse = inverse(size + 1);
+        if (unfinished) {
+            finish_counting(lane, row);
+        }
+        if (size == cluster.next_pruning || has_floors()) {
+            finish_row(lane);
+            return false;
+        }
+        return !unfinished;
     }
 
     /// Adds a cluster of `size` equal rows.
@@ -157,6 +180,7 @@ private:
         Weight size = 0;
         Weight next_pruning = 0;
         Label label = 0;
+        float next_inverse = 0;  ///< Worked out a row early, so that the next search need not wait for a division.
         std::vector<Held> held{};
     };
 
@@ -210,21 +234,14 @@ private:
         }
     }
 
-    CATMOTIF_KERNEL void set_size(Lane lane, Weight size) noexcept {
-        lanes_[lane].size = size;
-        inverse_sizes_[lane] = 1 / static_cast<float>(static_cast<std::int64_t>(size));
+    CATMOTIF_KERNEL static float inverse(Weight size) noexcept {
+        return 1 / static_cast<float>(static_cast<std::int64_t>(size));
     }
 
-    template <class Set>
-    CATMOTIF_KERNEL void join_narrow(Lane lane, std::span<const Handle> row, Set set) {
-        const Weight size = lanes_[lane].size + 1;
-        set_size(lane, size);
-        if (count_row(row, counts_.narrow_cells(), lane, set)) {
-            finish_counting(lane, row);
-        }
-        if (has_floors() || size == lanes_[lane].next_pruning) {
-            finish_row(lane);
-        }
+    void set_size(Lane lane, Weight size) noexcept {
+        lanes_[lane].size = size;
+        lanes_[lane].next_inverse = inverse(size + 1);
+        inverse_sizes_[lane] = inverse(size);
     }
 
     /// Does what the kernel cannot: new entries, and values without a dense row.

@@ -28,7 +28,11 @@ public:
     };
 
     Search(std::size_t attributes, const AnySimilarity& similarity)
-        : similarity_(similarity), row_(attributes), weights_(attributes), screen_weights_(attributes) {
+        : similarity_(similarity),
+          row_(attributes),
+          spare_(attributes),
+          weights_(attributes),
+          screen_weights_(attributes) {
         if (similarity.is_weighted() && !similarity.uses_share()) {
             weigh();
             unit_weights_ = std::all_of(weights_.begin(), weights_.end(), [](double weight) { return weight == 1; });
@@ -85,16 +89,24 @@ public:
         return dense_ && has_plain_counts(all) && all.pure().limit() == 0 && scores_.size() >= all.counts().stride();
     }
 
-    /// For a plain row: screens all lanes, within the caller's kernel.
-    template <class Set>
-    CATMOTIF_KERNEL Screened screen(const Histograms& all, Set set) {
-        return screen_counts(screening(all, nullptr), all.counts().narrow_cells(), set);
+    /// The job of screening this row, for a caller that runs the kernel itself.
+    [[nodiscard]] CATMOTIF_KERNEL Screening screening(const Histograms& all, const float* sparse_sums = nullptr) {
+        return {row_, all.lanes(), all.inverse_sizes(), sparse_sums, scores_.data(), tolerance_};
     }
 
-    /// A number that the similarity of the screened lane reaches, if that lane is surely the best; else -1.
-    [[nodiscard]] float assured(Screened screened) const noexcept {
-        const auto at_least = std::bit_cast<float>(screened.top - tolerance_);
-        return screened.alone() && at_least >= least_trusted ? at_least : -1;
+    /// The bits of the least score whose similarity surely reaches `least`.
+    [[nodiscard]] std::int32_t sure_score(double least) const noexcept {
+        return std::bit_cast<std::int32_t>(static_cast<float>(std::clamp<double>(least, least_trusted, 1e30))) +
+               tolerance_;
+    }
+
+    /// Room for a second row, and the way to make that row the one that is searched for.
+    [[nodiscard]] std::span<Handle> spare_row() noexcept { return spare_; }
+    [[nodiscard]] std::span<Handle> row() noexcept { return row_; }
+    void keep_row(std::span<const Handle> row) noexcept {
+        if (row.data() != row_.data()) {
+            row_.swap(spare_);
+        }
     }
 
     /// Finishes an exact `find` from a screening.
@@ -182,10 +194,6 @@ private:
         return unit_weights_ && !all.has_floors() && !all.counts().is_wide();
     }
 
-    CATMOTIF_KERNEL Screening screening(const Histograms& all, const float* sparse_sums) noexcept {
-        return {row_, all.lanes(), all.inverse_sizes(), sparse_sums, scores_.data(), tolerance_};
-    }
-
     Found among_lanes(const Histograms& all, double least, bool exact) {
         fit(all);
         const CountTable& counts = all.counts();
@@ -199,8 +207,8 @@ private:
             };
             return counts.is_wide() ? weighted(counts.wide_cells()) : weighted(counts.narrow_cells());
         });
-        if (!exact && assured(screened) >= least) {
-            return {{screened.lane, false}, assured(screened)};
+        if (!exact && screened.alone() && screened.top >= sure_score(least)) {
+            return {{screened.lane, false}, least};
         }
         return settle(all, screened, least);
     }
@@ -279,6 +287,7 @@ private:
 
     AnySimilarity similarity_;
     std::vector<Handle> row_;
+    std::vector<Handle> spare_;
     std::vector<double> weights_;  ///< For a similarity that is not weighted, the shares.
     std::vector<float> screen_weights_;
     bool unit_weights_ = false;

@@ -51,6 +51,36 @@ public:
         return first == row.size() || encode_rest(table, cells, keys, row, first);
     }
 
+    /// Looks up values while they are in the dense table, and returns how many were.
+    template <StreamCell Cell>
+    CATMOTIF_KERNEL std::size_t encode_dense(const Cell* cells, const Dictionary::Key* keys,
+                                             std::span<Handle> row) const {
+        const std::size_t length = row.size();
+        const Handle* by_code = by_code_.data();
+        const Attribute* attributes = attributes_.data();
+        const std::uint64_t limit = code_limit_;
+#pragma GCC unroll 4
+        for (std::size_t a = 0; a < length; ++a) {
+            const Handle* known = nullptr;
+            if constexpr (std::integral<Cell>) {
+                const auto code = static_cast<std::uint64_t>(cells[a] + 0);
+                if (__builtin_expect(code >= limit, 0)) {
+                    return a;
+                }
+                known = by_code + code * length + a;
+            } else {
+                known = &attributes[a].find(cells[a], keys != nullptr ? keys[a] : Dictionary::key(cells[a]));
+            }
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, known, sizeof bits);
+            if (__builtin_expect(std::bit_cast<Handle>(bits).offset == 0, 0)) {
+                return a;
+            }
+            std::memcpy(static_cast<void*>(&row[a]), &bits, sizeof bits);
+        }
+        return length;
+    }
+
     [[nodiscard]] Handle of_name(std::size_t attribute, std::string_view name, Dictionary::Key key) const noexcept {
         return attributes_[attribute].find(name, key);
     }
@@ -97,36 +127,6 @@ private:
         std::uint32_t holders = 0;
         std::uint32_t cached_at = uncached;
     };
-
-    /// Looks up values while they are in the dense table, and returns how many were.
-    template <StreamCell Cell>
-    CATMOTIF_KERNEL std::size_t encode_dense(const Cell* cells, const Dictionary::Key* keys,
-                                             std::span<Handle> row) const {
-        const std::size_t length = row.size();
-        const Handle* by_code = by_code_.data();
-        const Attribute* attributes = attributes_.data();
-        const std::uint64_t limit = code_limit_;
-#pragma GCC unroll 4
-        for (std::size_t a = 0; a < length; ++a) {
-            const Handle* known = nullptr;
-            if constexpr (std::integral<Cell>) {
-                const auto code = static_cast<std::uint64_t>(cells[a] + 0);
-                if (__builtin_expect(code >= limit, 0)) {
-                    return a;
-                }
-                known = by_code + code * length + a;
-            } else {
-                known = &attributes[a].find(cells[a], keys != nullptr ? keys[a] : Dictionary::key(cells[a]));
-            }
-            std::uint64_t bits = 0;
-            std::memcpy(&bits, known, sizeof bits);
-            if (__builtin_expect(std::bit_cast<Handle>(bits).offset == 0, 0)) {
-                return a;
-            }
-            std::memcpy(static_cast<void*>(&row[a]), &bits, sizeof bits);
-        }
-        return length;
-    }
 
     template <class Table, StreamCell Cell>
     [[gnu::noinline]] static bool encode_rest(Table& table, const Cell* cells, const Dictionary::Key* keys,
