@@ -30,3 +30,5 @@ foreach(source IN LISTS examples)
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
+
+include(docs.cmake)

@@ -1,0 +1,52 @@
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include <catmotif/core/random.hpp>
+#include <catmotif/matrix/distinct_rows.hpp>
+#include <catmotif/matrix/row_kernels.hpp>
+
+#include "support/catch.hpp"
+#include "support/matrices.hpp"
+
+namespace catmotif::test {
+
+TEST_CASE("the vector sort equals std::sort at every length") {
+    Random random(5);
+    for (const InstructionSet set : {InstructionSet::portable, resolve()}) {
+        for (std::uint32_t length = 0; length < 200; ++length) {
+            Columns sorted(length);
+            for (std::uint32_t at = 0; at < length; ++at) {
+                sorted[at] = at * 21'000'000 + static_cast<std::uint32_t>(random.below(21'000'000));
+            }
+            Columns row = sorted;
+            random.shuffle(std::span(row));
+            detail::sort_row(row, set);
+            CHECK(row == sorted);
+        }
+    }
+}
+
+TEST_CASE("equal rows collapse as in a map, on any number of threads") {
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+        const SparseMatrix<> matrix = noisy_matrix(seed, 3500, seed % 2 == 0);
+        std::map<Columns, std::uint32_t> numbers;
+        Columns distinct_of;
+        std::vector<Weight> weights;
+        for (std::size_t row = 0; row < matrix.rows(); ++row) {
+            distinct_of.push_back(numbers.try_emplace(columns_of(matrix.row(row)), numbers.size()).first->second);
+            weights.resize(numbers.size());
+            weights[distinct_of.back()] += row_weight(matrix, row);
+        }
+        const detail::DistinctRows<std::uint32_t> distinct = detail::distinct_rows(matrix, 1 + seed % 3);
+        CHECK(distinct.distinct_of == distinct_of);
+        CHECK(distinct.rows.weights == weights);
+        CHECK(std::ranges::all_of(numbers, [&](const auto& entry) {
+            return std::ranges::equal(distinct.rows.list.row(entry.second), entry.first, {},
+                                      [&](std::uint32_t id) { return distinct.originals[id]; });
+        }));
+    }
+}
+
+}  // namespace catmotif::test
