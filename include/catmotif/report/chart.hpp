@@ -78,7 +78,7 @@ struct Chart {
     constexpr double top = 10;
     constexpr double width = 356;
     constexpr double height = 170;
-    constexpr std::size_t most_dots = 60;
+    constexpr std::size_t most_dots = 40;
     const std::vector<ChartPoint>& points = chart.points;
     if (points.empty()) {
         return figure(chart.title_html, element("p", "There is nothing to draw."));

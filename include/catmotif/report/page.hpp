@@ -53,12 +53,6 @@ namespace detail {
 /// A user's name for something.
 [[nodiscard]] inline std::string chip(std::string_view text) { return element("bdi", escape_html(text)) + ' '; }
 
-/// A share of all rows, with a bar that is full at the share `most`.
-[[nodiscard]] inline std::string share_bar(double share, double most) {
-    const std::string width = decimal(most > 0 ? 100 * share / most : 0, 1);
-    return element("span", element("i", "", "style=\"width:" + width + "%\""), "class=bar") + aside(percent(share));
-}
-
 /// A table that scrolls sideways if it must. The first row is its head.
 [[nodiscard]] inline std::string table(const std::vector<std::vector<std::string>>& rows_html, std::string_view kind) {
     std::string html;
@@ -109,9 +103,11 @@ th,td{padding:5px 14px 5px 0;border-bottom:1px solid var(--line);text-align:righ
 bdi{display:inline-block;margin:1px 0;padding:0 6px;border-radius:4px;background:var(--tint);font-size:.92em;white-space:pre-wrap;overflow-wrap:anywhere}
 .bar{display:inline-block;width:80px;height:8px;margin-right:6px;background:var(--tint)}
 .bar i{display:block;height:100%;background:var(--ink)}
+.mark{display:inline-block;margin-right:14px}
 summary{cursor:pointer;padding:3px 0}
-.tree details>:not(summary){margin-left:4px;padding-left:min(14px,1.5vw);border-left:1px solid var(--line)}
+.tree details>:not(summary){margin-left:4px;padding-left:min(22px,2vw);border-left:1px solid var(--line)}
 .tree div{padding:3px 0}
+.tree div::before{content:"·";display:inline-block;width:1.06em}
 b{font-weight:600}
 @media(max-width:640px){
 .groups tr{display:flex;flex-wrap:wrap;align-items:baseline;border-bottom:1px solid var(--line);padding:4px 0}
@@ -152,18 +148,6 @@ private:
     std::string facts_;
     std::string sections_;
 };
-
-/// A table of groups, of which the first few show and the rest open on a click. The first row is its head.
-[[nodiscard]] inline std::string group_table(std::vector<std::vector<std::string>> rows_html) {
-    constexpr std::size_t shown = 12;
-    if (rows_html.size() <= 2 * shown) {
-        return table(rows_html, "groups");
-    }
-    const std::string first = table({rows_html.begin(), rows_html.begin() + shown + 1}, "groups");
-    rows_html.erase(rows_html.begin() + 1, rows_html.begin() + shown + 1);
-    return first + element("details", element("summary", "The next " + grouped(rows_html.size() - 1)) +
-                                          table(rows_html, "groups"));
-}
 
 }  // namespace detail
 }  // namespace catmotif
