@@ -25,7 +25,7 @@ public:
     explicit Alternation(GroupMatrix& group) noexcept : group_(&group) {}
 
     /// Solves for x and y in turn until the objective stops rising. Neither ends empty, and x is the best for y.
-    void run(RowGroup& rows, Start start, Random& random, const Goal& goal) {
+    void run(RowGroup& rows, Start start, Random& random, const ObjectiveRef& goal) {
         pattern_.clear();
         start(rows, random, pattern_);
         check_start();
@@ -75,7 +75,7 @@ private:
         marks.set(pattern_, false);
     }
 
-    double restart(const Goal& goal) {
+    double restart(const ObjectiveRef& goal) {
         const Id first = group_->first_row();
         pattern_.assign(group_->row(first).begin(), group_->row(first).end());
         const double value = solve_presence(goal);
@@ -87,7 +87,7 @@ private:
     }
 
     /// Sets x from Ay, and returns the objective.
-    double solve_presence(const Goal& goal) {
+    double solve_presence(const ObjectiveRef& goal) {
         const std::size_t size = pattern_.size();
         const std::uint64_t least = goal.least_score(size);
         group_->overlapping(pattern_, std::max<std::uint64_t>(least, 1), presence_, overlaps_);
@@ -103,7 +103,7 @@ private:
         return weight == 0 ? 0 : goal(covered, weight, size);
     }
 
-    void keep_best_rows(const Goal& goal) {
+    void keep_best_rows(const ObjectiveRef& goal) {
         levels_.resize(pattern_.size());
         for (std::size_t at = 0; at < levels_.size(); ++at) {
             levels_[at] = {levels_.size() - at, 0};
@@ -124,7 +124,7 @@ private:
     }
 
     /// Sets y from Aᵀx, and returns whether it changed.
-    bool solve_pattern(const Goal& goal) {
+    bool solve_pattern(const ObjectiveRef& goal) {
         const ColumnTally& tally = group_->tally(presence_);
         Weight least = goal.least_score(tally.weight());
         if (least == 0) {

@@ -50,7 +50,7 @@ public:
         if (patterns_.rows() == 0 && !rows.first_of.empty()) {
             throw ArgumentError("there are no patterns, so no row has a nearest one");
         }
-        std::vector<Match> matches(rows.first_of.size());
+        std::vector<PatternMatch> matches(rows.first_of.size());
         std::vector<PatternSearch> searches(runtime.workers, PatternSearch(index_, metric, Effort::exact, runtime.set));
         ProgressMeter meter(runtime.progress, "assigning", matches.size());
         parallel_blocks(

@@ -68,10 +68,10 @@ private:
 namespace detail {
 
 /// A borrowed objective with its type erased.
-class Goal {
+class ObjectiveRef {
 public:
     template <Objective O>
-    explicit Goal(const O& objective)
+    explicit ObjectiveRef(const O& objective)
         : policy_(&objective),
           value_([](const void* policy, std::uint64_t covered, std::uint64_t rows, std::uint64_t columns) {
               return static_cast<double>((*static_cast<const O*>(policy))(covered, rows, columns));

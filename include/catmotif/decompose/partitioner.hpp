@@ -19,7 +19,7 @@ namespace catmotif {
 
 namespace detail {
 
-[[nodiscard]] inline Engine make_engine(Start start, const Goal& goal, const Metric& metric,
+[[nodiscard]] inline Engine make_engine(Start start, const ObjectiveRef& goal, const Metric& metric,
                                         const DecomposeOptions& options) {
     if (options.radius && options.max_patterns != 0) {
         throw ArgumentError("give a radius or a number of patterns, not both");
@@ -78,7 +78,7 @@ struct Partitioner {
 
 private:
     [[nodiscard]] detail::Engine make_engine(const DecomposeOptions& options) const {
-        return detail::make_engine(initializer, detail::Goal(objective), detail::Metric(distance), options);
+        return detail::make_engine(initializer, detail::ObjectiveRef(objective), detail::Metric(distance), options);
     }
 };
 

@@ -26,14 +26,14 @@ struct Query {
     Id excluded = no_id;                                ///< A pattern that will not do.
 };
 
-struct Match {
+struct PatternMatch {
     Id pattern = no_id;
     Id mismatches = 0;
     double distance = 0;
 };
 
 /// The match of a query without limits. Throws ArgumentError if it has no pattern, as only a user's distance can cause.
-[[nodiscard]] inline Match found(const Match& match) {
+[[nodiscard]] inline PatternMatch found(const PatternMatch& match) {
     if (match.pattern == no_id) {
         throw ArgumentError("the distance must be a finite number for every pair of rows");
     }
@@ -54,7 +54,7 @@ public:
         : index_(&index), metric_(metric), effort_(effort), set_(set), dropped_(dropped) {}
 
     /// The match has no pattern if none is within the query's limits.
-    [[nodiscard]] Match nearest(const Query& query) {
+    [[nodiscard]] PatternMatch nearest(const Query& query) {
         if (visited_.empty() || ++visit_ == 0) {
             marks_.make_room(index_->last_column());
             visited_.assign(index_->patterns().rows() + 1, 0);
@@ -167,7 +167,7 @@ private:
     std::span<const std::uint8_t> dropped_;
 
     Query query_;
-    Match best_;
+    PatternMatch best_;
     std::size_t comparisons_left_ = 0;
     bool marked_ = false;
     ColumnMarks marks_;

@@ -58,11 +58,11 @@ private:
                         });
     }
 
-    [[nodiscard]] Match nearest(Id row, Id excluded, PatternSearch& search) const {
+    [[nodiscard]] PatternMatch nearest(Id row, Id excluded, PatternSearch& search) const {
         return found(search.nearest({.ids = rows_->list.row(row), .size = rows_->sizes[row], .excluded = excluded}));
     }
 
-    void move(Id row, const Match& match) noexcept {
+    void move(Id row, const PatternMatch& match) noexcept {
         clustering_->labels[row] = match.pattern;
         clustering_->mismatches[row] = match.mismatches;
         moved_[row] = 1;
@@ -70,7 +70,7 @@ private:
 
     /// Gives a row a pattern, if it has lost its own, and knows which it would go to next.
     void find_refuge(Id row, PatternSearch& search) {
-        Match& refuge = refuges_[row];
+        PatternMatch& refuge = refuges_[row];
         if (dropped_[clustering_->labels[row]] != 0) {
             move(row, dropped_[refuge.pattern] != 0 ? nearest(row, no_id, search) : refuge);
             refuge = {};
@@ -126,7 +126,7 @@ private:
     const Metric* metric_;
     const Runtime* runtime_;
     std::vector<std::uint8_t> dropped_;
-    std::vector<Match> refuges_;
+    std::vector<PatternMatch> refuges_;
     std::vector<std::uint8_t> moved_;
 };
 

@@ -29,7 +29,7 @@ namespace detail {
 /// `start` may ask `group` which column of `distinct` each of its own stands for.
 template <IndexType Index>
 [[nodiscard]] RankOne<Index> rank_one(const DistinctRows<Index>& distinct, GroupMatrix& group, Start start,
-                                      const Goal& goal, std::uint64_t seed) {
+                                      const ObjectiveRef& goal, std::uint64_t seed) {
     const WeightedRows& rows = distinct.rows;
     check_countable(rows);
     std::vector<Id> members = identity_order(rows.list.rows());
@@ -68,7 +68,8 @@ template <BinaryMatrix Matrix, Initializer Init = DefaultInit, Objective Goal = 
 [[nodiscard]] RankOne<typename Matrix::Index> rank_one(const Matrix& matrix, const Init& initializer = {},
                                                        const Goal& objective = {}, std::uint64_t seed = default_seed) {
     detail::GroupMatrix group;
-    return detail::rank_one(detail::distinct_rows(matrix, 1), group, initializer, detail::Goal(objective), seed);
+    return detail::rank_one(detail::distinct_rows(matrix, 1), group, initializer, detail::ObjectiveRef(objective),
+                            seed);
 }
 
 /// The same, from the given columns, less those that no row has. Throws RangeError for one outside the matrix.
@@ -89,7 +90,7 @@ template <BinaryMatrix Matrix, Objective Goal = DiscreteObjective>
             }
         }
     };
-    return detail::rank_one(distinct, group, given, detail::Goal(objective), default_seed);
+    return detail::rank_one(distinct, group, given, detail::ObjectiveRef(objective), default_seed);
 }
 
 }  // namespace catmotif

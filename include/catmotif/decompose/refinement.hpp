@@ -40,7 +40,7 @@ public:
                     continue;
                 }
                 const double limit = ball_->metric().below(now.distance(row, *rows_, ball_->metric()));
-                const Match match = searches_[worker].nearest(query(row, limit, ball_->reach()));
+                const PatternMatch match = searches_[worker].nearest(query(row, limit, ball_->reach()));
                 if (match.pattern != no_id) {
                     now.labels[row] = match.pattern;
                     now.mismatches[row] = match.mismatches;
@@ -111,7 +111,8 @@ private:
             spare += weight * clustering_->mismatches[row];
             if (member.refuge == no_id || dropped_[member.refuge] != 0) {
                 const std::size_t reach = std::min<std::uint64_t>(ball_->reach(), spare / weight);
-                const Match match = reach == 0 ? Match{} : search.nearest(query(row, ball_->radius(), reach));
+                const PatternMatch match =
+                    reach == 0 ? PatternMatch{} : search.nearest(query(row, ball_->radius(), reach));
                 member.refuge = match.pattern;
                 member.mismatches = match.mismatches;
             }

@@ -22,7 +22,7 @@ namespace catmotif::detail {
 /// How each rank-one step is taken.
 struct StepPolicies {
     Start start;
-    Goal goal;
+    ObjectiveRef goal;
     std::uint64_t seed = default_seed;
 };
 
@@ -95,7 +95,7 @@ private:
         stalled_ = false;
         for (std::uint64_t link = 0; group_.left() != 0; ++link) {
             Random random = head_.random.branch(link);
-            step_.run(view_, job_->policies.start, random, stalled_ ? Goal(discrete) : job_->policies.goal);
+            step_.run(view_, job_->policies.start, random, stalled_ ? ObjectiveRef(discrete) : job_->policies.goal);
             const std::span<const Id> present = step_.presence();
             propose(step_.pattern());
             measure(present, step_.overlaps(), step_.pattern().size());

@@ -104,11 +104,11 @@ private:
     void start(detail::RankedRows rows) {
         const InstructionSet set = resolve(options_.instruction_set);
         if (options_.algorithm == MiningAlgorithm::eclat) {
-            source_ = std::make_shared<detail::Search>(std::move(rows), workers(), set);
+            source_ = std::make_shared<detail::ItemsetSearch>(std::move(rows), workers(), set);
             return;
         }
         if (options_.max_results != MiningOptions::unlimited &&
-            detail::overflows_tree(detail::Search(rows, workers(), set), options_)) {
+            detail::overflows_tree(detail::ItemsetSearch(rows, workers(), set), options_)) {
             detail::ItemsetTree::refuse();
         }
         source_ = std::make_shared<detail::ItemsetTree>(detail::apriori(rows, options_));

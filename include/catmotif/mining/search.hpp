@@ -17,9 +17,9 @@
 namespace catmotif::detail {
 
 /// The exact miner: finds the itemsets in the rows anew on each walk.
-class Search final : public ItemsetSource {
+class ItemsetSearch final : public ItemsetSource {
 public:
-    Search(RankedRows rows, std::size_t workers, InstructionSet resolved)
+    ItemsetSearch(RankedRows rows, std::size_t workers, InstructionSet resolved)
         : rows_(std::move(rows)),
           all_(std::make_shared<Projection>(project_all(rows_, workers, resolved))),
           workers_(workers),

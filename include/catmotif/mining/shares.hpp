@@ -51,7 +51,7 @@ template <BinaryMatrix Matrix>
     MiningOptions alone = options;
     alone.support.reset();
     alone.min_count = min_count;
-    Weight overflowing = overflows_tree(Search(rank_rows(share, alone), workers, set), alone) ? 1 : 0;
+    Weight overflowing = overflows_tree(ItemsetSearch(rank_rows(share, alone), workers, set), alone) ? 1 : 0;
     sum({&overflowing, 1});
     if (overflowing != 0) {
         ItemsetTree::refuse();
