@@ -37,6 +37,7 @@ public:
         std::iota(rows_.begin(), rows_.end(), 0U);
         left_ = members.size();
         first_ = 0;
+        ones_removed_ = postings_read_ = 0;
         overlaps_.assign(members.size(), 0);
         grow(touched_, members.size() + 1);
         tally_.make_room(columns_);
@@ -46,6 +47,8 @@ public:
 
     [[nodiscard]] std::size_t left() const noexcept { return left_; }
     [[nodiscard]] std::size_t columns() const noexcept { return columns_; }
+    /// Whether the searches since the load have read far more than the rows that they took away.
+    [[nodiscard]] bool crawls() const noexcept { return postings_read_ > 6 * ones_removed_ + offsets_.back() + 4096; }
     [[nodiscard]] bool is_left(Id row) const noexcept { return overlaps_[row] != gone; }
     [[nodiscard]] std::span<const Id> row(Id row) const noexcept {
         return {ids_.data() + offsets_[row], ids_.data() + offsets_[row + 1]};
@@ -127,6 +130,7 @@ public:
             const Weight weight = weights_[rows[at]];
             overlaps_[rows[at]] = gone;
             weight_ -= weight;
+            ones_removed_ += row(rows[at]).size();
             for (const Id column : row(rows[at])) {
                 counts_[column] -= weight;
             }
@@ -211,6 +215,7 @@ private:
         Id* const overlaps = overlaps_.data();
         Id* const begin = postings_.data() + starts_[column];
         Id* kept = begin;
+        postings_read_ += lengths_[column];
         for (const Id member : std::span(begin, lengths_[column])) {
             const Id overlap = overlaps[member];
             *kept = member;
@@ -252,6 +257,8 @@ private:
     std::vector<Id> overlaps_;  ///< 0 between calls, or `gone`.
     std::size_t left_ = 0;
     std::size_t longest_ = 0;
+    std::size_t ones_removed_ = 0;
+    std::size_t postings_read_ = 0;
     Weight weight_ = 0;
     Id first_ = 0;
 

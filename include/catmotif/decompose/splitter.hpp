@@ -92,10 +92,15 @@ private:
     /// Peels A₁ after A₁ off the group.
     void run_chain() {
         static constexpr DiscreteObjective discrete;
+        static constexpr SeparatorInit separator;
         stalled_ = false;
+        bool crawling = false;
         for (std::uint64_t link = 0; group_.left() != 0; ++link) {
             Random random = head_.random.branch(link);
-            step_.run(view_, job_->policies.start, random, stalled_ ? ObjectiveRef(discrete) : job_->policies.goal);
+            // Peeling a few rows at a time off a large group is quadratic. The separator takes large bites.
+            crawling = crawling || group_.crawls();
+            step_.run(view_, crawling ? Start(separator) : job_->policies.start, random,
+                      stalled_ ? ObjectiveRef(discrete) : job_->policies.goal);
             const std::span<const Id> present = step_.presence();
             propose(step_.pattern());
             measure(present, step_.overlaps(), step_.pattern().size());
