@@ -9,6 +9,8 @@
 #include <catmotif/generate/categorical.hpp>
 #include <catmotif/generate/patterns.hpp>
 #include <catmotif/generate/quest.hpp>
+#include <catmotif/io/read_matrix.hpp>
+#include <catmotif/io/table_reader.hpp>
 #include <catmotif/matrix/bit_matrix.hpp>
 #include <catmotif/matrix/eigen.hpp>
 #include <catmotif/matrix/sparse_matrix.hpp>

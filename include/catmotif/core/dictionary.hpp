@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -35,6 +37,16 @@ public:
             bits |= std::uint64_t{static_cast<unsigned char>(name[i])} << (8 * i);
         }
         return {bits};
+    }
+
+    /// The same, sooner, for a name from whose start eight bytes are readable.
+    [[nodiscard]] static Key padded_key(std::string_view name) noexcept {
+        if (name.size() > short_name || std::endian::native != std::endian::little) {
+            return key(name);
+        }
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, name.data(), sizeof bits);
+        return {(bits & ((std::uint64_t{1} << (8 * name.size())) - 1)) | std::uint64_t{name.size()} << 56U};
     }
 
     /// The number of names held.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -31,12 +32,15 @@ inline constexpr std::array<std::string_view, 5> layout_names{"auto", "baskets",
 
 /// The most bytes in a line, and so in a cell. Line breaks inside quotes do not end a line.
 inline constexpr std::size_t max_line_bytes = std::size_t{32} << 20U;
-/// The most columns in a table, or attributes in an ARFF file. A basket may be as long as its line.
-inline constexpr std::size_t max_table_columns = 1'000'000;
+/// The most cells in a line, and so items in a basket.
+inline constexpr std::size_t max_line_cells = 4'000'000;
+/// The most columns in a table, or attributes in an ARFF file.
+inline constexpr std::size_t max_table_columns = 2'000'000;
 /// The most rows or columns that a Matrix Market header may claim...
-inline constexpr std::uint64_t max_claimed_size = 2'000'000'000;
-/// ...and how far either may exceed the entries that follow, since empty ones cost memory but no input.
-inline constexpr std::uint64_t max_unused_size = 100'000'000;
+inline constexpr std::uint64_t max_claimed_size = 4'294'967'295;
+/// ...and how far its rows may exceed its entries, since empty rows cost memory but no input. Past this many empty
+/// columns, only the others are kept.
+inline constexpr std::uint64_t max_unused_size = 10'000'000;
 
 /// How to read a file. Columns are given by name, or by number from 1.
 struct ReadOptions {
@@ -54,6 +58,8 @@ struct ReadOptions {
 
     /// Set when these options come from a model. The file may then lack the columns that they name, `item` aside.
     bool reused{};
+    std::vector<std::string> demanded{};  ///< The columns that it must have all the same, since a user gave them.
+    std::size_t width{};  ///< The cells in a line of the model's file, if it had no header to show which is lacking.
     Decompressor gzip{};  ///< `catmotif::gunzip`, from <catmotif/io/gzip.hpp>, to read gzip files.
     int threads = 0;
     InstructionSet instruction_set{};
@@ -65,10 +71,37 @@ using ReadSetting = std::pair<std::string, std::string>;
 
 namespace detail {
 
+/// Every column that the options give, in the order in which another file is likely to lack them.
+[[nodiscard]] inline std::vector<std::string> given_columns(const ReadOptions& options) {
+    std::vector<std::string> columns{options.class_column, options.weight};
+    columns.insert(columns.end(), options.ignore.begin(), options.ignore.end());
+    columns.insert(columns.end(), options.id.begin(), options.id.end());
+    columns.push_back(options.item);
+    std::erase(columns, "");
+    return columns;
+}
+
+inline void check_table_columns(std::size_t count, const Location& where) {
+    if (count > max_table_columns) {
+        throw LimitError(where, "there are more than the limit of " + std::to_string(max_table_columns) +
+                                    " columns; save the data as baskets or in Matrix Market format");
+    }
+}
+
+inline constexpr std::array<std::pair<std::string_view, char>, 6> separator_words{
+    {{"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}, {"pipe", '|'}}};
+
+[[nodiscard]] inline std::string separator_name(char separator) {
+    for (const auto& [word, character] : separator_words) {
+        if (separator == character) {
+            return std::string(word);
+        }
+    }
+    return quote({&separator, 1});
+}
+
 [[nodiscard]] inline char parse_separator(const std::string& option, std::string_view text) {
-    constexpr std::array<std::pair<std::string_view, char>, 6> words{
-        {{"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}, {"pipe", '|'}}};
-    for (const auto& [word, character] : words) {
+    for (const auto& [word, character] : separator_words) {
         if (text == word) {
             return character;
         }
@@ -98,6 +131,7 @@ namespace detail {
     add("split", options.split != 0, {&options.split, 1});
     add("class", !options.class_column.empty(), options.class_column);
     add("weight", !options.weight.empty(), options.weight);
+    add("width", options.width != 0, std::to_string(options.width));
     add("ignore-case", options.ignore_case, "");
     for (const auto& [name, list] :
          {std::pair{"id", &options.id}, {"ignore", &options.ignore}, {"missing", &options.missing}}) {
@@ -125,6 +159,8 @@ namespace detail {
             (name == "item" ? options.item : (name == "class" ? options.class_column : options.weight)) = value;
         } else if (name == "id" || name == "ignore" || name == "missing") {
             (name == "id" ? options.id : (name == "ignore" ? options.ignore : options.missing)).push_back(value);
+        } else if (name == "width") {
+            std::from_chars(value.data(), value.data() + value.size(), options.width);
         } else if (name == "ignore-case") {
             options.ignore_case = true;
         } else {
@@ -138,6 +174,7 @@ namespace detail {
 [[nodiscard]] inline ReadOptions reuse_options(const ReadOptions& stored, const ReadOptions& given = {}) {
     ReadOptions options = given;
     options.reused = true;
+    options.demanded = detail::given_columns(given);
     const std::vector<ReadSetting> overrides = read_settings(given);
     std::vector<ReadSetting> kept = read_settings(stored);
     std::erase_if(kept, [&](const ReadSetting& setting) { return setting.first == "id" && !given.id.empty(); });

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <span>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,9 +78,11 @@ public:
     /// This many bytes may be read from the start of any name, so that a short one is copied in one move.
     static constexpr std::size_t overread = 32;
 
-    ListNames(RecordFormat format, std::span<const std::string> names) {
-        starts_.reserve(names.size() + 1);
-        for (const std::string& name : names) {
+    /// From any list of texts, such as `Names` or a vector of strings.
+    template <std::ranges::sized_range Texts>
+    ListNames(RecordFormat format, const Texts& names) {
+        starts_.reserve(std::ranges::size(names) + 1);
+        for (const auto& name : names) {
             if (format == RecordFormat::csv) {
                 detail::append_csv_quoted(text_, name, ",{}\\");
             } else {

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <catmotif/io/detail/cell_text.hpp>
+#include <catmotif/io/read_plan.hpp>
+
+namespace catmotif::detail {
+
+/// Whether an option gives a column by name, which takes a header.
+[[nodiscard]] inline bool names_a_column(const ReadOptions& options) {
+    const std::vector<std::string> columns = given_columns(options);
+    return std::any_of(columns.begin(), columns.end(), [](const std::string& text) { return !whole_number(text); });
+}
+
+/// The names 1, 2, 3 for a file without a header. Where it is narrower than a model's file by just the class, or by
+/// more of the columns that are not attributes, their numbers are skipped.
+[[nodiscard]] inline std::vector<std::string> numbered_columns(std::size_t width, const ReadOptions& options) {
+    std::vector<std::string> lacking = given_columns(options);
+    std::erase(lacking, options.item);
+    const bool narrower = options.reused && options.width > width && options.width - width <= lacking.size();
+    lacking.resize(narrower ? options.width - width : 0);
+    std::vector<std::string> names;
+    for (std::size_t number = 1; names.size() < width; ++number) {
+        if (std::find(lacking.begin(), lacking.end(), std::to_string(number)) == lacking.end()) {
+            names.push_back(std::to_string(number));
+        }
+    }
+    return names;
+}
+
+/// Finds the columns that a plan's options give, and makes attributes of the rest.
+class ColumnRoles {
+public:
+    /// Throws ArgumentError for a column that is not there, or has two roles.
+    static void assign(ReadPlan& plan) {
+        ColumnRoles roles(plan);
+        ReadOptions& options = plan.options;
+        plan.item_column = roles.take("--item", options.item);
+        plan.class_column = roles.take("--class", options.class_column);
+        plan.weight_column = roles.take("--weight", options.weight);
+        for (std::string& text : options.id) {
+            if (const std::optional<std::uint32_t> column = roles.take("--id", text)) {
+                plan.id_columns.push_back(*column);
+            }
+        }
+        for (std::string& text : options.ignore) {
+            roles.take("--ignore", text);
+        }
+        for (std::uint32_t column = 0; column < plan.columns.size(); ++column) {
+            if (roles.roles_[column] == nullptr) {
+                plan.attribute_columns.push_back(column);
+            }
+        }
+    }
+
+private:
+    explicit ColumnRoles(const ReadPlan& plan) : plan_(&plan), roles_(plan.columns.size()) {}
+
+    /// Rewrites `text` as the column's name, by which a model will find it in another file.
+    std::optional<std::uint32_t> take(const char* option, std::string& text) {
+        if (text.empty()) {
+            return std::nullopt;
+        }
+        const ReadOptions& options = plan_->options;
+        const std::vector<std::string>& names = plan_->columns;
+        const bool stored = options.reused && std::count(options.demanded.begin(), options.demanded.end(), text) == 0;
+        const std::uint64_t number = whole_number(text).value_or(0);
+        auto column = static_cast<std::size_t>(std::find(names.begin(), names.end(), trimmed(text)) - names.begin());
+        if (!stored && number - 1 < names.size()) {
+            column = number - 1;
+        }
+        if (column == names.size()) {
+            if (stored && &text != &options.item) {
+                return std::nullopt;
+            }
+            refuse_unknown(option, text);
+        }
+        const std::string_view role = option;
+        if (roles_[column] != nullptr && role != "--ignore") {
+            throw ArgumentError(plan_->source + ": " + plan_->column_name(column) + " is given to " + roles_[column] +
+                                " and again to " + option + "; give it once");
+        }
+        roles_[column] = option;
+        text = names[column];
+        return static_cast<std::uint32_t>(column);
+    }
+
+    [[noreturn]] void refuse_unknown(const char* option, const std::string& text) const {
+        constexpr std::size_t most_shown = 12;
+        const std::vector<std::string>& names = plan_->columns;
+        std::string message = plan_->source + ": there is no column " + quote(text) + " for " + option +
+                              "; give a number from 1 to " + std::to_string(names.size());
+        if (plan_->options.header == false) {
+            throw ArgumentError(message + (whole_number(text) ? "" : ", since the file is read without a header"));
+        }
+        for (std::size_t i = 0; i < std::min(names.size(), most_shown); ++i) {
+            message += (i == 0 ? ", or a name from the header: " : ", ") + quote(names[i]);
+        }
+        throw ArgumentError(message + (names.size() > most_shown ? ", ..." : ""));
+    }
+
+    const ReadPlan* plan_;
+    std::vector<const char*> roles_;
+};
+
+/// Makes an attribute the id. The options stay as they are, since another file may have no such column.
+inline void take_as_id(ReadPlan& plan, std::uint32_t column) {
+    if (std::erase(plan.attribute_columns, column) != 0) {
+        plan.id_columns.push_back(column);
+    }
+}
+
+}  // namespace catmotif::detail

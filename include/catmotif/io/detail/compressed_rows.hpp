@@ -1,0 +1,156 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/cpu.hpp>
+#include <catmotif/core/function_ref.hpp>
+#include <catmotif/core/parallel.hpp>
+#include <catmotif/io/read_options.hpp>
+
+namespace catmotif::detail {
+
+/// Makes room for `more` entries. Once `share` of the input has been read, that is room for all that is likely to
+/// come, since pages that are never touched cost nothing and a copy would double the memory in use.
+template <class T>
+void reserve_for(std::vector<T>& entries, std::size_t more, double share) {
+    const std::size_t needed = entries.size() + more;
+    if (needed > entries.capacity()) {
+        constexpr double margin = 1.1;
+        const auto likely = share > 0 ? static_cast<std::size_t>(static_cast<double>(needed) * margin / share) : 0;
+        entries.reserve(std::max(likely, needed + (share > 0 ? needed / 4 : needed)));
+    }
+}
+
+/// Rows of codes in any order and with repeats, on their way to a SparseMatrix.
+struct CompressedRows {
+    std::vector<std::size_t> offsets{0};
+    std::vector<std::uint32_t> indices{};
+
+    [[nodiscard]] std::size_t rows() const noexcept { return offsets.size() - 1; }
+
+    /// Passes runs of indices through `renumber`, then sorts each row and drops its repeats.
+    void finish(const ReadOptions& options, FunctionRef<void(std::span<std::uint32_t>)> renumber) {
+        constexpr std::size_t ones_per_task = 1U << 15U;
+        const InstructionSet instruction_set = resolve(options.instruction_set);
+        const std::size_t workers = indices.size() < 4 * ones_per_task ? 1 : worker_count(options.threads);
+        std::atomic<bool> repeats = false;
+        parallel_blocks(indices.size(), ones_per_task, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
+            // A task has the rows that start in its range.
+            const std::span<const std::size_t> starts(std::lower_bound(offsets.begin(), offsets.end(), begin),
+                                                      std::lower_bound(offsets.begin(), offsets.end(), end) + 1);
+            renumber({indices.data() + starts.front(), indices.data() + starts.back()});
+            if (dispatch(instruction_set, [&](auto isa) CATMOTIF_KERNEL { return sort_rows(isa, starts); })) {
+                repeats = true;
+            }
+        });
+        if (repeats) {
+            close_gaps();
+        }
+    }
+
+private:
+    static constexpr std::uint32_t gap = ~std::uint32_t{0};
+    static constexpr std::size_t short_row = 64;
+
+    /// Returns whether it left gaps in place of repeats.
+    template <class Isa>
+    CATMOTIF_KERNEL bool sort_rows(Isa isa, std::span<const std::size_t> starts) {
+        std::uint32_t* const all = indices.data();
+        // One pass with no branch shows that all is in order: the only falls are those between rows.
+        std::size_t falls = 0;
+        for (std::size_t at = starts.front() + 1; at < starts.back(); ++at) {
+            falls += all[at] <= all[at - 1] ? 1U : 0U;
+        }
+        for (std::size_t i = 1; i + 1 < starts.size(); ++i) {
+            const std::size_t at = starts[i];
+            falls -= at != starts[i - 1] && at != starts.back() && all[at] <= all[at - 1] ? 1U : 0U;
+        }
+        bool gaps = false;
+        for (std::size_t i = 0; falls != 0 && i + 1 < starts.size(); ++i) {
+            const std::span<std::uint32_t> row(all + starts[i], all + starts[i + 1]);
+            gaps = (row.size() <= short_row ? sort_short(isa, row) : sort_long(row)) || gaps;
+        }
+        return gaps;
+    }
+
+    /// Puts each index at its rank, which takes no branch that depends on the data.
+    template <class Isa>
+    CATMOTIF_KERNEL static bool sort_short(Isa /*unused*/, std::span<std::uint32_t> row) {
+        using Vector = Lanes<std::uint32_t, Isa>;
+        constexpr std::size_t lanes = sizeof(Vector) / sizeof(std::uint32_t);
+        std::uint32_t values[short_row];  // NOLINT(*-avoid-c-arrays)
+        std::uint32_t ranks[short_row];   // NOLINT(*-avoid-c-arrays)
+        for (std::size_t at = 0; at < row.size(); at += lanes) {
+            Vector mine{};
+            Vector rank{};
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                mine[lane] = row[std::min(at + lane, row.size() - 1)];
+            }
+            for (const std::uint32_t other : row) {
+                rank -= reinterpret_cast<Vector>(mine > other);
+            }
+            std::memcpy(values + at, &mine, sizeof mine);
+            std::memcpy(ranks + at, &rank, sizeof rank);
+        }
+        std::uint64_t taken = 0;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            row[ranks[i]] = values[i];
+            taken |= std::uint64_t{1} << ranks[i];
+        }
+        const bool repeats = static_cast<std::size_t>(__builtin_popcountll(taken)) != row.size();
+        for (std::size_t i = 0; repeats && i < row.size(); ++i) {
+            row[i] = (taken >> i & 1U) != 0 ? row[i] : gap;
+        }
+        return repeats;
+    }
+
+    [[gnu::noinline]] static bool sort_long(std::span<std::uint32_t> row) {
+        std::sort(row.begin(), row.end());
+        const auto end = std::unique(row.begin(), row.end());
+        std::fill(end, row.end(), gap);
+        return end != row.end();
+    }
+
+    void close_gaps() {
+        std::size_t kept = 0;
+        std::size_t at = 0;
+        for (std::size_t& end : offsets) {
+            for (; at < end; ++at) {
+                indices[kept] = indices[at];
+                kept += indices[at] != gap ? 1U : 0U;
+            }
+            end = kept;
+        }
+        indices.resize(kept);
+        if (kept < at / 2) {
+            indices.shrink_to_fit();
+        }
+    }
+};
+
+/// Gathers runs of indices into `rows` rows. `for_each_run(visit)` calls `visit(row, indices)`, and is called twice.
+template <class ForEachRun>
+[[nodiscard]] CompressedRows gather_rows(std::size_t rows, const ForEachRun& for_each_run) {
+    CompressedRows gathered{std::vector<std::size_t>(rows + 2)};
+    std::vector<std::size_t>& offsets = gathered.offsets;
+    for_each_run([&](std::size_t row, std::span<const std::uint32_t> run) { offsets[row + 2] += run.size(); });
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    gathered.indices.resize(offsets.back());
+    for_each_run([&](std::size_t row, std::span<const std::uint32_t> run) {
+        for (const std::uint32_t index : run) {
+            gathered.indices[offsets[row + 1]++] = index;
+        }
+    });
+    offsets.pop_back();
+    return gathered;
+}
+
+}  // namespace catmotif::detail

@@ -1,0 +1,242 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <catmotif/io/detail/column_roles.hpp>
+#include <catmotif/io/detail/doubts.hpp>
+#include <catmotif/io/detail/header_rule.hpp>
+#include <catmotif/io/detail/separator.hpp>
+
+namespace catmotif::detail {
+
+/// What the rows are read for. A stream is always a table, and does not wait for a thousand lines.
+enum class Purpose : std::uint8_t { matrix, stream };
+
+[[noreturn, gnu::cold]] inline void refuse_empty(const BlockReader& reader) {
+    reader.check_source();
+    throw ParseError({reader.name()}, "it is empty; give a file with one row on each line");
+}
+
+/// Works out the titles, header, columns and layout of delimited text from a sample of it.
+class DelimitedPlanner {
+public:
+    /// Fills in `plan`, whose separator is known, and returns the bytes of the sample that lie above the data.
+    static std::size_t decide(ReadPlan& plan, SampleRows rows, Purpose purpose) {
+        DelimitedPlanner planner(plan, rows, purpose);
+        planner.find_header();
+        planner.name_columns();
+        ColumnRoles::assign(plan);
+        if (planner.unnamed_first_ && plan.id_columns.empty() && !plan.item_column) {
+            take_as_id(plan, 0);
+        }
+        planner.find_layout();
+        return planner.header_ == nullptr ? 0 : planner.header_->end;
+    }
+
+private:
+    DelimitedPlanner(ReadPlan& plan, SampleRows rows, Purpose purpose)
+        : plan_(&plan), options_(&plan.options), rows_(rows), purpose_(purpose) {}
+
+    [[nodiscard]] bool may_be_baskets() const noexcept {
+        return options_->item.empty() && (options_->layout == Layout::automatic || options_->layout == Layout::baskets);
+    }
+
+    void find_header() {
+        const bool certain = options_->header == true;
+        const std::size_t titles = options_->header == false ? 0 : count_titles(rows_, certain);
+        if (!options_->header.has_value() && options_->separator == ' ' && may_be_baskets()) {
+            options_->header = false;
+        }
+        std::size_t above = titles != 0 && heads_all(rows_.subspan(titles)) ? titles : 0;
+        if (!options_->header.has_value()) {
+            above = above != 0 && HeaderGuess(rows_.subspan(above)).header() ? above : 0;
+            const HeaderGuess guess(rows_.subspan(above));
+            options_->header = guess.header();
+            add_doubt(plan_->warnings, guess.doubt());
+            if (titles != 0 && !guess.header()) {
+                plan_->warnings.push_back("line " + std::to_string(rows_[0].line) + " is read as data, though it " +
+                                          "stands apart like a title; if it is one, remove it, or give --header " +
+                                          "if a header follows");
+            }
+        }
+        if (options_->header == true) {
+            plan_->title = above == 0 ? "" : rows_[0][rows_[0].extent() - 1];
+            header_ = &rows_[above];
+            rows_ = rows_.subspan(above + 1);
+        }
+    }
+
+    /// Whether the first of these rows can be a header under a title. A lone name above lists is a header itself.
+    [[nodiscard]] bool heads_all(SampleRows rows) const {
+        const std::vector<std::string> wanted = given_columns(*options_);
+        const auto is_wanted = [&](const std::string& name) { return name == rows_[0][0]; };
+        if (std::any_of(wanted.begin(), wanted.end(), is_wanted)) {
+            return false;
+        }
+        const auto covered = [&](const SampleRow& row) { return row.extent() <= rows[0].cells.size(); };
+        return !may_be_baskets() || names_a_column(*options_) ||
+               (std::all_of(rows.begin(), rows.end(), covered) &&
+                (UsualWidth(rows).rows == rows.size() || HeaderGuess(rows).header()));
+    }
+
+    void name_columns() {
+        std::size_t widest = header_ == nullptr ? 0 : header_->extent();
+        std::size_t narrowest = header_ == nullptr ? max_line_cells : header_->cells.size();
+        for (const SampleRow& row : rows_) {
+            widest = std::max(widest, row.extent());
+            narrowest = std::min(narrowest, row.cells.size());
+        }
+        const bool shifted = lacks_id_name();
+        rectangle_ = shifted || narrowest >= widest;
+        std::size_t width = widest;
+        if (!rectangle_ && !may_be_baskets()) {
+            // The header, or else most lines, say what is right. The parser names the line that differs.
+            width = header_ != nullptr ? header_->extent() : least_width();
+        }
+        if (header_ == nullptr) {
+            plan_->columns = numbered_columns(std::min(width, max_table_columns + 1), *options_);
+            options_->width = options_->reused ? options_->width : width;
+            return;
+        }
+        unnamed_first_ = width > 1 && (shifted || (*header_)[0].empty() || (*header_)[0] == "Unnamed: 0");
+        for (std::size_t column = 0; column < std::min(width, max_table_columns + 1); ++column) {
+            const std::string_view name = shifted && column == 0 ? "" : (*header_)[column - (shifted ? 1 : 0)];
+            plan_->columns.push_back(name.empty() ? std::to_string(column + 1) : std::string(name));
+        }
+        make_distinct(plan_->columns);
+    }
+
+    [[nodiscard]] std::size_t least_width() const {
+        const std::size_t usual = 2 * UsualWidth(rows_).rows > rows_.size() ? UsualWidth(rows_).cells : 0;
+        std::size_t width = 0;
+        std::size_t narrowest = max_line_cells;
+        for (const SampleRow& row : rows_) {
+            width = row.cells.size() == usual ? std::max(width, row.extent()) : width;
+            narrowest = std::min(narrowest, row.cells.size());
+        }
+        if (!options_->item.empty() && options_->split == options_->separator) {
+            return std::max<std::size_t>(narrowest,
+                                         whole_number(options_->item).value_or(0) == narrowest + 1 ? narrowest + 1 : 0);
+        }
+        return usual != 0 ? width : rows_[0].extent();
+    }
+
+    /// R writes no name above its column of row names.
+    [[nodiscard]] bool lacks_id_name() const {
+        constexpr std::size_t fewest = 3;
+        if (header_ == nullptr || header_->extent() < 2 || rows_.size() < fewest || options_->split != 0 ||
+            options_->layout == Layout::baskets) {
+            return false;
+        }
+        NameTable ids;
+        return std::all_of(rows_.begin(), rows_.end(), [&](const SampleRow& row) {
+            const std::size_t before = ids.size();
+            return row.extent() == header_->cells.size() + 1 && ids.add(row[0]) == before;
+        });
+    }
+
+    void find_layout() {
+        Layout& layout = options_->layout;
+        if (plan_->item_column) {
+            layout = Layout::pairs;
+            return;
+        }
+        if (const ValueCleaner clean(*options_); clean.needed()) {
+            for (const SampleRow& row : rows_) {
+                std::transform(row.cells.begin(), row.cells.end(), row.cells.begin(), std::cref(clean));
+            }
+        }
+        if (purpose_ == Purpose::stream) {
+            doubt_streamed_values(*plan_, rows_);
+        } else if (layout == Layout::automatic || layout == Layout::onehot) {
+            const SampleCensus census(rows_, plan_->attribute_columns);
+            const bool guessed = layout == Layout::automatic;
+            layout = guessed ? choose_layout(census) : layout;
+            if (layout == Layout::onehot) {
+                if (const std::optional<std::uint32_t> id = onehot_id(census)) {
+                    take_as_id(*plan_, *id);
+                }
+            } else if (layout == Layout::table) {
+                const std::string pairs = doubt_pairs(*plan_, census);
+                add_doubt(plan_->warnings, pairs.empty() ? doubt_table(census) : pairs);
+            } else if (!census.columns.empty()) {
+                add_doubt(plan_->warnings, doubt_baskets(rows_, census, options_->separator));
+                add_doubt(plan_->warnings, doubt_basket_ids(census));
+            }
+        }
+    }
+
+    /// The one column that is not of truth values, if it could be an id.
+    [[nodiscard]] std::optional<std::uint32_t> onehot_id(const SampleCensus& census) const {
+        const auto other = [](const SampleCensus::Column& column) { return !column.truths; };
+        const auto found = std::find_if(census.columns.begin(), census.columns.end(), other);
+        const bool is_id = found != census.columns.end() && plan_->id_columns.empty() && census.columns.size() > 1 &&
+                           10 * found->distinct >= 9 * census.rows;
+        return is_id ? std::optional(found->column) : std::nullopt;
+    }
+
+    [[nodiscard]] Layout choose_layout(const SampleCensus& census) const {
+        const bool spaced = options_->separator == ' ' && header_ == nullptr;
+        if (spaced || !rectangle_ || plan_->columns.size() == 1 || options_->split != 0) {
+            return Layout::baskets;
+        }
+        const std::optional<std::uint32_t> id = onehot_id(census);
+        bool truths = true;
+        std::size_t filled = 0;
+        for (const SampleCensus::Column& column : census.columns) {
+            truths = truths && (column.truths || column.column == id);
+            filled += column.truths ? column.filled : 0;
+        }
+        if (truths && filled != 0) {
+            return Layout::onehot;
+        }
+        // A table of yes and no with a last column of rare remarks is not padded: its rows repeat their values.
+        const bool padded = !census.gaps && 2 * census.padded_rows > census.rows && census.recurring != 0 &&
+                            2 * census.repeating_rows <= census.rows;
+        return padded || (census.rows == 1 && header_ == nullptr) ? Layout::baskets : Layout::table;
+    }
+
+    ReadPlan* plan_;
+    ReadOptions* options_;
+    SampleRows rows_;
+    Purpose purpose_;
+    const SampleRow* header_ = nullptr;
+    bool rectangle_ = false;
+    bool unnamed_first_ = false;
+};
+
+/// Fills in `plan`, and takes the lines above the data.
+inline void plan_delimited(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
+    ReadOptions& options = plan.options;
+    if (!options.header.has_value() && names_a_column(options)) {
+        options.header = true;
+    }
+    const char given = options.separator;
+    for (std::size_t least = purpose == Purpose::stream ? 1 : sample_lines;;) {
+        const FirstLines lines(reader, least);
+        options.separator = given != 0 ? given : find_separator(lines, reader, options, options.header == true);
+        const Sample sample(lines.text, reader, options.separator, options.instruction_set);
+        const SampleRows rows = sample.rows();
+        // One line cannot show whether it is a header.
+        if (lines.hurried && (rows.empty() || (rows.size() == 1 && !options.header && could_be_names(rows[0])))) {
+            least = lines.count + 1;
+            continue;
+        }
+        if (rows.empty()) {
+            sample.fault() ? std::rethrow_exception(sample.fault()) : refuse_empty(reader);
+        }
+        plan.hurried = lines.hurried;
+        reader.take(DelimitedPlanner::decide(plan, rows, purpose));
+        reader.honour_quotes(options.separator);
+        return;
+    }
+}
+
+}  // namespace catmotif::detail

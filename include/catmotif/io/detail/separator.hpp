@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <tuple>
+
+#include <catmotif/io/detail/sample.hpp>
+
+namespace catmotif::detail {
+
+/// The separator that Excel's `sep=;` line names.
+[[nodiscard]] inline std::optional<char> named_separator(std::string_view line) {
+    line.remove_prefix(line.starts_with('"') ? 1 : 0);
+    if (line.size() < 5 || lowered(line.substr(0, 4)) != "sep=" || line[4] == '"' || line[4] == '\0') {
+        return std::nullopt;
+    }
+    const bool alone = std::all_of(line.begin() + 5, line.end(),
+                                   [&](char byte) { return byte == line[4] || byte == '"' || is_blank(byte); });
+    return alone ? std::optional(line[4]) : std::nullopt;
+}
+
+/// How well a separator splits a sample.
+struct SeparatorFit {
+    std::size_t even = 0;   ///< The lines of the usual width, if that is most of them and over one cell.
+    std::size_t split = 0;  ///< The lines that it splits at all.
+    std::size_t cells = 0;
+
+    SeparatorFit(SampleRows rows, char separator, bool header_certain) {
+        for (const SampleRow& row : rows) {
+            // A tab at either end of a line may be a stray blank.
+            split += (is_blank(separator) ? row.values() : row.cells.size()) > 1 ? 1U : 0U;
+            cells += row.cells.size();
+        }
+        const SampleRows body = rows.subspan(count_titles(rows, header_certain));
+        const UsualWidth usual(body);
+        even = split != 0 && usual.cells > 1 && usual.rows * 5 >= body.size() * 4 ? usual.rows : 0;
+    }
+};
+
+/// The tab, semicolon, comma or pipe that splits the lines most evenly outside quotes, or else a space.
+[[nodiscard]] inline char find_separator(const FirstLines& lines, const BlockReader& reader, const ReadOptions& options,
+                                         bool header_certain) {
+    char best = ' ';
+    std::tuple<std::size_t, std::size_t, bool, std::size_t> best_score{};
+    // Semicolons win a tie with commas, which may be decimal marks.
+    for (const char separator : {'\t', ';', ',', '|'}) {
+        if (lines.text.find(separator) == std::string_view::npos) {
+            continue;
+        }
+        const Sample sample(lines.text, reader, separator, options.instruction_set);
+        const SeparatorFit fit(sample.rows(), separator, header_certain);
+        const std::tuple score{fit.even, fit.split, separator != options.split, fit.even == 0 ? fit.cells : 0};
+        if (fit.split != 0 && score > best_score) {
+            best = separator;
+            best_score = score;
+        }
+    }
+    const auto has_only = [&](std::string_view bytes) {
+        return lines.text.find_first_not_of(bytes) == std::string_view::npos;
+    };
+    if (best == '\t' && std::get<0>(best_score) == 0 && has_only("0123456789 \t\r\n") &&
+        !has_only("0123456789\t\r\n")) {
+        return ' ';  // Numbers between a mix of spaces and tabs.
+    }
+    if (best == ' ' && (header_certain || options.split != 0)) {
+        // One column, whose name or values may have spaces in them.
+        const Sample sample(lines.text, reader, ' ', options.instruction_set);
+        const SampleRows rows = sample.rows();
+        const bool columns = !options.id.empty() || !options.class_column.empty() || !options.weight.empty();
+        const bool narrow = options.split != 0 ? !columns : !rows.empty() && rows[0].cells.size() == 1;
+        return narrow ? ',' : ' ';
+    }
+    return best;
+}
+
+}  // namespace catmotif::detail
