@@ -3,8 +3,9 @@
 #include <string_view>
 #include <vector>
 
+#include <catmotif/generate/categorical.hpp>
 #include <catmotif/model/row_spool.hpp>
-#include <catmotif/model/stream_model.hpp>
+#include <catmotif/model/stream_trainer.hpp>
 
 #include "support/catch.hpp"
 #include "support/temp_folder.hpp"
@@ -81,16 +82,42 @@ TEST_CASE("a stream model that is cut, altered or newer is refused") {
 
 TEST_CASE("a spool gives its rows back") {
     RowSpool spool;
-    spool.append(fruit_rows().slice(0, 1), std::vector<Label>{7});
-    spool.append(fruit_rows().slice(1, 3), std::vector<Label>{8, 9, 7});
+    spool.append(fruit_rows().slice(0, 1));
+    spool.append(fruit_rows().slice(1, 3));
     std::string seen;
-    spool.replay([&](const TableRows& rows, std::span<const Label> clusters) {
+    spool.replay([&](const TableRows& rows) {
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            seen.append(rows.ids[i]).append(rows.values[i][1]).append(rows.classes[i]);
-            seen += std::to_string(clusters[i]);
+            seen.append(rows.ids[i]).append(rows.values[i][1]).append(rows.classes[i]).append(" ");
         }
     });
-    CHECK(seen == "aroundapple7broundapple8clongbanana9dcherry7");
+    CHECK(seen == "aroundapple broundapple clongbanana dcherry ");
+}
+
+TEST_CASE("a trainer's threshold, labels and checkpoints do not depend on its batches") {
+    std::vector<std::string> text;
+    for (const std::uint32_t code : generate_categorical(4500, {.attributes = 4, .clusters = 3}).codes) {
+        text.push_back(std::to_string(code));
+    }
+    const std::vector<std::string_view> cells(text.begin(), text.end());
+    const TableRows rows{Rows(cells, 4)};
+    AnyStreamClusterer whole({.threshold = suggest_threshold(rows.values).threshold});
+    const std::vector<Label> expected = whole.add(rows.values);
+
+    StreamModel model{AnyStreamClusterer({.threshold = 0})};
+    std::vector<Label> labels;
+    std::vector<Weight> checkpoints;
+    const auto keep = [&](const TableRows&, std::span<const Label> found) {
+        labels.insert(labels.end(), found.begin(), found.end());
+    };
+    StreamTrainer trainer(model, {true, {}, keep, 1500, [&] { checkpoints.push_back(model.clusterer.rows()); }});
+    for (std::size_t first = 0; first < rows.size(); first += 9) {
+        trainer.add(rows.slice(first, 9));
+    }
+    trainer.finish();
+    CHECK((labels == expected));
+    CHECK((model.clusterer.to_bytes() == whole.to_bytes()));
+    CHECK(checkpoints == std::vector<Weight>{1500, 3000, 4500});
+    CHECK_THROWS_AS(StreamTrainer(model, {.choose_threshold = true}), ArgumentError);
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,24 +12,10 @@
 #include <catmotif/core/class_counts.hpp>
 #include <catmotif/io/read_options.hpp>
 #include <catmotif/model/storage.hpp>
+#include <catmotif/model/table_rows.hpp>
 #include <catmotif/stream/clusterer.hpp>
 
 namespace catmotif {
-
-/// Rows of a table, with the id and the class of each where the table has them. It borrows all three.
-struct TableRows {
-    Rows<std::string_view> values;
-    std::span<const std::string_view> ids{};
-    std::span<const std::string_view> classes{};
-
-    [[nodiscard]] std::size_t size() const noexcept { return values.size(); }
-
-    /// The `count` rows from `first`, which must be there.
-    [[nodiscard]] TableRows slice(std::size_t first, std::size_t count) const noexcept {
-        return {values.slice(first, count), ids.empty() ? ids : ids.subspan(first, count),
-                classes.empty() ? classes : classes.subspan(first, count)};
-    }
-};
 
 /// A clusterer with all that is needed to use it on files later. Only `clusterer` must be given.
 struct StreamModel {

@@ -106,6 +106,20 @@ public:
     /// The number of rows in a cluster.
     [[nodiscard]] Weight size(Label cluster) const { return engine_.histograms().size(place(cluster)); }
 
+    /// The largest clusters, up to `most` of them: largest first, and the oldest on a tie.
+    [[nodiscard]] std::vector<Label> largest(std::size_t most = max_stream_clusters) const {
+        std::vector<std::pair<Weight, Label>> ranked(clusters());
+        for (Label cluster = 0; cluster < ranked.size(); ++cluster) {
+            ranked[cluster] = {~size(cluster), cluster};
+        }
+        std::vector<Label> labels(std::min(most, ranked.size()));
+        const auto end = ranked.begin() + std::ssize(labels);
+        std::nth_element(ranked.begin(), end, ranked.end());
+        std::sort(ranked.begin(), end);
+        std::transform(ranked.begin(), end, labels.begin(), [](const auto& pair) { return pair.second; });
+        return labels;
+    }
+
     /// A cluster's entries, by attribute, and then commonest first.
     [[nodiscard]] std::vector<ValueCount> histogram(Label cluster) const {
         const detail::ValueTable& values = engine_.histograms().values();

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <initializer_list>
 #include <limits>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -35,15 +34,12 @@ public:
     explicit OutlierScorer(const AnyStreamClusterer& clusterer, const OutlierOptions& options = {})
         : clusterer_(&clusterer),
           weigh_by_size_(options.weigh_by_size),
-          large_(clusterer.clusters()),
+          large_(clusterer.largest()),
           is_large_(clusterer.clusters()) {
         const Weight enough = Fraction(options.large_share, "large_share").ceil_of(clusterer.rows());
         if (!(options.size_drop >= 1)) {
             throw ArgumentError("size_drop must be at least 1, not " + detail::to_text(options.size_drop));
         }
-        std::iota(large_.begin(), large_.end(), Label{0});
-        std::stable_sort(large_.begin(), large_.end(),
-                         [&](Label a, Label b) { return clusterer.size(a) > clusterer.size(b); });
         Weight held = 0;
         for (std::size_t next = 1; next <= large_.size(); ++next) {
             const Weight size = clusterer.size(large_[next - 1]);
@@ -114,9 +110,17 @@ public:
     /// Learns from a row, with the cluster that it went to. A row whose class is empty is passed over.
     template <StreamCells Row = std::initializer_list<std::string_view>>
     void add(const Row& row, Label cluster, std::string_view class_name) {
-        by_class_.adopt(detail::one_row(row).attributes());
-        if (!class_name.empty()) {
-            by_class_.engine_.add_to(classes_.add(cluster, class_name), std::ranges::data(row));
+        add(detail::one_row(row), {&cluster, 1}, {&class_name, 1});
+    }
+
+    template <StreamCell Cell>
+    void add(const Rows<Cell>& rows, std::span<const Label> clusters, std::span<const std::string_view> class_names) {
+        check_sizes(rows.size(), clusters.size(), class_names.size());
+        by_class_.adopt(rows.attributes());
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            if (!class_names[i].empty()) {
+                by_class_.engine_.add_to(classes_.add(clusters[i], class_names[i]), rows[i].data(), rows.keys(i));
+            }
         }
     }
 
@@ -130,9 +134,7 @@ public:
     template <StreamCell Cell>
     [[nodiscard]] std::vector<double> score(const Rows<Cell>& rows, std::span<const Label> clusters,
                                             std::span<const std::string_view> class_names) const {
-        if (clusters.size() != rows.size() || class_names.size() != rows.size()) {
-            throw ArgumentError("scoring needs one cluster and one class for each row");
-        }
+        check_sizes(rows.size(), clusters.size(), class_names.size());
         std::vector<double> scores(rows.size());
         for (std::size_t i = 0; i < rows.size(); ++i) {
             scores[i] = class_names[i].empty() ? std::numeric_limits<double>::quiet_NaN() : 1;
@@ -152,6 +154,11 @@ public:
     }
 
 private:
+    static void check_sizes(std::size_t rows, std::size_t clusters, std::size_t classes) {
+        if (clusters != rows || classes != rows) {
+            throw ArgumentError("semantic scores need one cluster and one class for each row");
+        }
+    }
     static StreamOptions unlimited(StreamOptions options) {
         options.max_clusters = 0;
         return options;

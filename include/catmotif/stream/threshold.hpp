@@ -20,6 +20,7 @@ struct ThresholdChoice {
     std::size_t sample_rows = 0;
     std::size_t clusters = 0;  ///< In the sample, at this threshold.
     double saving = 0;         ///< The share of the sample's bits that those clusters save, against one cluster.
+    double highest = 0;        ///< The highest threshold at which the sample's clusters average ten rows.
 
     /// The grounds, in words.
     [[nodiscard]] std::string reason() const {
@@ -157,12 +158,14 @@ private:
     const double step = std::ldexp(1.0, std::ilogb(static_cast<double>(rows.attributes()) / 20));
     std::vector<Trial> trials;
     std::size_t best = 0;
+    double highest = step;
     for (std::size_t steps = 1; static_cast<double>(steps) * step <= static_cast<double>(rows.attributes()); ++steps) {
         options.threshold = static_cast<double>(steps) * step;
         AnyStreamClusterer clusterer(options, similarity);
         const std::int64_t bits = sample.bits(clusterer.add(rows));
         trials.push_back({options.threshold, clusterer.clusters(), sample.plain_bits() - bits});
         best = trials.back().saved > trials[best].saved ? trials.size() - 1 : best;
+        highest = clusterer.clusters() * 10 <= rows.size() ? options.threshold : highest;
         if (clusterer.clusters() > std::max<std::size_t>(rows.size() / 3, 10)) {
             break;
         }
@@ -180,7 +183,8 @@ private:
     }
     const Trial& chosen = trials[(low + high) / 2];
     const auto plain = static_cast<double>(std::max<std::int64_t>(sample.plain_bits(), 1));
-    return {chosen.threshold, rows.size(), chosen.clusters, std::max(0.0, static_cast<double>(chosen.saved) / plain)};
+    return {chosen.threshold, rows.size(), chosen.clusters, std::max(0.0, static_cast<double>(chosen.saved) / plain),
+            std::max(highest, chosen.threshold)};
 }
 
 }  // namespace detail

@@ -78,9 +78,9 @@ public:
 
     /// Counts a row in `cluster`, which may be the next new one.
     template <StreamCell Cell>
-    void add_to(Label cluster, const Cell* cells) {
+    void add_to(Label cluster, const Cell* cells, const Dictionary::Key* keys) {
         check_room(1);
-        search_.set_row(histograms_.values(), shares_, cells, nullptr);
+        search_.set_row(histograms_.values(), shares_, cells, keys);
         count(cluster);
     }
 
@@ -163,7 +163,7 @@ private:
                 return histograms_.label(found.place);
             }
         }
-        return static_cast<Label>(histograms_.clusters());
+        return histograms_.next_label();
     }
 
     [[gnu::noinline]] Label count(Label cluster) {

@@ -67,6 +67,15 @@ public:
         return at.parked ? pure_.size(at.index) : lanes_[at.index].size;
     }
 
+    /// Throws LimitError if there is no room for another cluster.
+    [[nodiscard]] Label next_label() const {
+        if (clusters() == max_stream_clusters) {
+            throw LimitError("there would be more than " + std::to_string(max_stream_clusters) +
+                             " clusters; lower the threshold, or set a most for the clusters");
+        }
+        return static_cast<Label>(clusters());
+    }
+
     /// A cluster's entries, oldest first.
     [[nodiscard]] std::vector<Entry> entries(Place at) const {
         std::vector<Entry> all;
@@ -186,14 +195,6 @@ private:
 
     [[nodiscard]] Weight count(ValueId value, Lane lane) const noexcept {
         return counts_.count({values_.offset(value), value}, lane);
-    }
-
-    [[nodiscard]] Label next_label() const {
-        if (clusters() == max_stream_clusters) {
-            throw LimitError("there would be more than " + std::to_string(max_stream_clusters) +
-                             " clusters; lower the threshold, or set a most for the clusters");
-        }
-        return static_cast<Label>(clusters());
     }
 
     /// A step along a crowded bucket costs as much as screening some 32 lanes.
