@@ -9,10 +9,10 @@
 #include <catmotif/core/function_ref.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/core/progress.hpp>
-#include <catmotif/mining/item_order.hpp>
 #include <catmotif/mining/itemset_tree.hpp>
 #include <catmotif/mining/list_table.hpp>
 #include <catmotif/mining/rank_counter.hpp>
+#include <catmotif/mining/ranked_rows.hpp>
 #include <catmotif/mining/surveyor.hpp>
 
 namespace catmotif::detail {
@@ -136,7 +136,7 @@ inline void add_pairs(ItemsetTree& tree, const ListTable& table, std::size_t wor
     if (options.deciding_length() > 1) {
         const std::size_t workers = worker_count(options.threads);
         const InstructionSet set = resolve(options.instruction_set);
-        const RankCounter counter(rows, workers, set);
+        const RankCounter counter(rows.order, rows.table, workers, set);
         const Id pairs = tree.size();
         add_pairs(tree, counter.table(), workers, set);
         grow_levels(tree, pairs, 2, options, [&](const RowList& itemsets) { return counter.count(itemsets, workers); });

@@ -5,12 +5,15 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
 #include <catmotif/core/checked.hpp>
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/order.hpp>
+#include <catmotif/core/parallel.hpp>
+#include <catmotif/mining/bit_kernels.hpp>
 #include <catmotif/mining/kernels.hpp>
 #include <catmotif/mining/list_table.hpp>
 #include <catmotif/mining/mask_table.hpp>
@@ -21,14 +24,11 @@ namespace catmotif::detail {
 /// in binary, as further bitmaps called planes. Heavy rows come first, so that the planes end early.
 class BitmapTable {
 public:
-    /// This many words may be read past the end of any bitmap.
-    static constexpr std::size_t overread = 4;
-
     [[nodiscard]] std::size_t words() const noexcept { return words_; }
     [[nodiscard]] const std::uint64_t* bitmap(std::size_t item) const noexcept { return bits_.data() + item * words_; }
 
     /// Becomes the rows of `source`, whose items are below `width`.
-    void assign(const ListTable& source, std::size_t width) {
+    void assign(const ListTable& source, std::size_t width, std::size_t workers = 1) {
         const std::vector<Weight>& weights = source.weights;
         const Weight heaviest = weights.empty() ? 1 : *std::max_element(weights.begin(), weights.end());
         std::uint64_t* const bits =
@@ -36,48 +36,61 @@ public:
         const std::size_t words = words_;
         const std::vector<Id> order =
             heaviest > 1 && words > 2 ? order_by(weights, Direction::falling) : std::vector<Id>();
-        for (std::size_t at = 0; at < rows_; ++at) {
-            const std::size_t row = order.empty() ? at : order[at];
-            for (const Id item : source.rows.row(row)) {
-                bits[item * words + at / 64] |= bit_at(at % 64);
+        parallel_blocks(rows_, 4096, workers, [&](std::size_t at, std::size_t end, std::size_t /*worker*/) {
+            for (; at < end; ++at) {
+                const std::size_t row = order.empty() ? at : order[at];
+                for (const Id item : source.rows.row(row)) {
+                    bits[item * words + at / 64] |= bit_at(at % 64);
+                }
+                for (Weight rest = weights[row] - 1; rest != 0; rest &= rest - 1) {
+                    bits[(width + static_cast<std::size_t>(std::countr_zero(rest))) * words + at / 64] |=
+                        bit_at(at % 64);
+                }
             }
-            for (Weight rest = weights[row] - 1; rest != 0; rest &= rest - 1) {
-                bits[(width + static_cast<std::size_t>(std::countr_zero(rest))) * words + at / 64] |= bit_at(at % 64);
-            }
-        }
+        });
         measure_planes();
     }
 
     /// The weight of the rows that are in both bitmaps.
-    [[nodiscard]] CATMOTIF_KERNEL Weight weigh(const std::uint64_t* first, const std::uint64_t* second) const noexcept {
-        Weight sum = 0;
-#pragma GCC unroll 4
-        for (std::size_t word = 0; word < words_; ++word) {
-            sum += ones_in(first[word] & second[word]);
-        }
+    template <class Set>
+    [[nodiscard]] CATMOTIF_KERNEL Weight weigh(const std::uint64_t* first, const std::uint64_t* second,
+                                               Set set) const noexcept {
+        Weight sum = count_shared_bits(first, second, second, words_, set);
         for (std::size_t plane = 0; plane < planes_; ++plane) {
-            const std::uint64_t* const heavy = bitmap(width_ + plane);
-            for (std::size_t word = 0; word < plane_words_[plane]; ++word) {
-                sum += ones_in(first[word] & second[word] & heavy[word]) << plane;
-            }
+            sum += count_shared_bits(first, second, bitmap(width_ + plane), plane_words_[plane], set) << plane;
         }
         return sum;
     }
 
-    /// Counts the items below `limit` in the rows that hold `own`.
-    CATMOTIF_KERNEL void tally(std::size_t limit, Id own, Weight min_count, Extensions& out) const {
-        const std::uint64_t* const rows = bitmap(own);
-        out.select(limit, own, min_count, [&](Id item) CATMOTIF_KERNEL { return weigh(rows, bitmap(item)); });
+    /// The number of rows that hold `item`, whatever they weigh.
+    template <class Set>
+    [[nodiscard]] CATMOTIF_KERNEL std::size_t rows_with(Id item, Set set) const noexcept {
+        return count_shared_bits(bitmap(item), bitmap(item), bitmap(item), words_, set);
     }
 
-    /// Becomes the rows of `source` that hold `own`, with only `items`, numbered anew from 0.
+    /// Counts the items below `limit` in the rows that hold `own`.
     template <class Set>
-    CATMOTIF_KERNEL void narrow(const BitmapTable& source, Id own, std::span<const Id> items, Set /*set*/) {
-        const std::uint64_t* const chosen = source.bitmap(own);
-        std::size_t rows = 0;
-        for (std::size_t word = 0; word < source.words_; ++word) {
-            rows += ones_in(chosen[word]);
+    CATMOTIF_KERNEL void tally(std::size_t limit, Id own, Weight min_count, Extensions& out, Set set) const {
+        const std::uint64_t* const rows = bitmap(own);
+        out.select(limit, own, min_count, [&](Id item) CATMOTIF_KERNEL { return weigh(rows, bitmap(item), set); });
+    }
+
+    /// Becomes `source` with only `items`, numbered anew from 0, and with the rows that lack `own` left empty.
+    template <class Set>
+    CATMOTIF_KERNEL void blank(const BitmapTable& source, Id own, std::span<const Id> items, Set set) {
+        std::uint64_t* const bits = shape(source.rows_, items.size(), source.planes_);
+        for (std::size_t at = 0; at < width_ + planes_; ++at) {
+            const std::size_t from = at < width_ ? items[at] : source.width_ + at - width_;
+            intersect_bits(source.bitmap(own), source.bitmap(from), words_, bits + at * words_, set);
         }
+        measure_planes();
+    }
+
+    /// The same, with only the `rows` rows that hold `own`. That costs several times as much, and shortens the bitmaps.
+    template <class Set>
+    CATMOTIF_KERNEL void narrow(const BitmapTable& source, Id own, std::size_t rows, std::span<const Id> items,
+                                Set /*set*/) {
+        const std::uint64_t* const chosen = source.bitmap(own);
         std::uint64_t* const bits = reset(rows, items.size(), source.planes_);
         const std::size_t words = words_;
         const std::size_t source_words = source.words_;
@@ -108,39 +121,46 @@ public:
     }
 
     /// Writes the same rows as masks, which needs at most 64 items.
-    void transpose(MaskTable& out) const {
+    template <class Set>
+    CATMOTIF_KERNEL void transpose(MaskTable& out, Set set) const {
         MaskTable::Row* const rows = out.reset(rows_);
-        std::fill_n(rows, rows_, MaskTable::Row{0, 1});
-        for (std::size_t item = 0; item < width_; ++item) {
-            each_row(item, [&](std::size_t row) { rows[row].mask |= bit_at(item); });
-        }
-        for (std::size_t plane = 0; plane < planes_; ++plane) {
-            each_row(width_ + plane, [&](std::size_t row) { rows[row].weight += bit_at(plane); });
+        each_row(0, width_, set, [&](std::size_t row, std::uint64_t mask) CATMOTIF_KERNEL { rows[row] = {mask, 1}; });
+        if (planes_ > 0) {
+            each_row(width_, planes_, set,
+                     [&](std::size_t row, Weight more) CATMOTIF_KERNEL { rows[row].weight += more; });
         }
     }
 
 private:
-    [[nodiscard]] CATMOTIF_KERNEL static std::uint64_t ones_in(std::uint64_t word) noexcept {
-        return static_cast<std::uint64_t>(__builtin_popcountll(word));
-    }
-
-    template <class Visit>
-    void each_row(std::size_t item, Visit visit) const {
-        for (std::size_t word = 0; word < words_; ++word) {
-            for (std::uint64_t rest = bitmap(item)[word]; rest != 0; rest &= rest - 1) {
-                visit(64 * word + static_cast<std::size_t>(std::countr_zero(rest)));
+    /// Visits each row with its bits in the `count` bitmaps from `first` on.
+    template <class Set, class Visit>
+    CATMOTIF_KERNEL void each_row(std::size_t first, std::size_t count, Set /*set*/, Visit visit) const {
+        using Vector = Lanes<std::uint64_t, Set>;
+        constexpr std::size_t at_once = 8 * sizeof(Vector);
+        for (std::size_t start = 0; start < rows_; start += at_once) {
+            std::array<Vector, 64> squares{};
+            for (std::size_t at = 0; at < count; ++at) {
+                std::memcpy(&squares[at], bitmap(first + at) + start / 64, sizeof(Vector));
+            }
+            transpose_bits(squares);
+            for (std::size_t row = 0, end = std::min(at_once, rows_ - start); row < end; ++row) {
+                visit(start + row, squares[row % 64][row / 64]);
             }
         }
     }
 
-    std::uint64_t* reset(std::size_t rows, std::size_t width, std::size_t planes) {
+    std::uint64_t* shape(std::size_t rows, std::size_t width, std::size_t planes) {
         rows_ = rows;
         words_ = divide_up(rows, 64);
         width_ = width;
         planes_ = planes;
-        const std::size_t size = (width + planes) * words_;
-        std::fill_n(room(bits_, size + overread), size, 0);
-        return bits_.data();
+        return room(bits_, (width + planes) * words_ + bitmap_overread);
+    }
+
+    std::uint64_t* reset(std::size_t rows, std::size_t width, std::size_t planes) {
+        std::uint64_t* const bits = shape(rows, width, planes);
+        std::fill_n(bits, (width + planes) * words_, 0);
+        return bits;
     }
 
     void measure_planes() {

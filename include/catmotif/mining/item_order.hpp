@@ -8,13 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <catmotif/core/cpu.hpp>
 #include <catmotif/core/order.hpp>
 #include <catmotif/matrix/column_codes.hpp>
-#include <catmotif/matrix/distinct_rows.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
 #include <catmotif/matrix/row_list.hpp>
-#include <catmotif/mining/options.hpp>
 #include <catmotif/mining/results.hpp>
 
 namespace catmotif::detail {
@@ -111,51 +107,5 @@ private:
     std::array<std::array<Item, most_kept>, most_kept + 1> sorted_{};  // By the length of the prefix.
     std::vector<Item> many_;
 };
-
-/// The distinct rows of a matrix, and the ranks of their items.
-struct RankedRows {
-    ItemOrder order;
-    WeightedRows rows;
-    std::vector<Id> ranks;  ///< For each column of `rows`; `no_id` where it is not frequent.
-
-    /// Each row's frequent items, as rising ranks.
-    [[nodiscard]] RowList sorted(std::size_t workers, InstructionSet resolved) const {
-        return build_rows(rows.list.rows(), workers, [&](std::size_t row, std::vector<Id>& ids, std::size_t) {
-            const std::size_t start = ids.size();
-            std::size_t end = start;
-            ids.resize(start + rows.list.length(row));
-            for (const Id column : rows.list.row(row)) {
-                ids[end] = ranks[column];
-                end += static_cast<std::size_t>(ranks[column] != no_id);
-            }
-            ids.resize(end);
-            sort_row(std::span(ids).subspan(start), resolved);
-        });
-    }
-};
-
-/// Ranks the rows by the order that `order_of` makes of the items in use and their counts.
-template <BinaryMatrix Matrix>
-[[nodiscard]] RankedRows rank_rows(const Matrix& matrix, std::size_t workers,
-                                   FunctionRef<ItemOrder(std::span<const Item>, std::span<const Weight>)> order_of) {
-    auto distinct = distinct_rows(matrix, workers);
-    const std::vector<Item> items(distinct.originals.begin(), distinct.originals.end());
-    ItemOrder order = order_of(items, distinct.rows.column_counts());
-    std::vector<Id> ranks(items.size());
-    for (std::size_t column = 0; column < items.size(); ++column) {
-        ranks[column] = order.rank(items[column]);
-    }
-    return {std::move(order), std::move(distinct.rows), std::move(ranks)};
-}
-
-template <BinaryMatrix Matrix>
-[[nodiscard]] RankedRows rank_rows(const Matrix& matrix, const MiningOptions& options) {
-    const Weight total = total_weight(matrix);
-    const Weight min_count = options.least_count(total);
-    return rank_rows(matrix, worker_count(options.threads),
-                     [&](std::span<const Item> items, std::span<const Weight> counts) {
-                         return ItemOrder(items, counts, total, min_count);
-                     });
-}
 
 }  // namespace catmotif::detail

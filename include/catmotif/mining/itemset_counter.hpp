@@ -8,9 +8,9 @@
 
 #include <catmotif/core/fraction.hpp>
 #include <catmotif/matrix/binary_matrix.hpp>
-#include <catmotif/mining/item_order.hpp>
 #include <catmotif/mining/options.hpp>
 #include <catmotif/mining/rank_counter.hpp>
+#include <catmotif/mining/ranked_rows.hpp>
 #include <catmotif/mining/results.hpp>
 
 namespace catmotif {
@@ -82,7 +82,7 @@ public:
 private:
     ItemsetCounter(detail::RankedRows rows, const MiningOptions& options)
         : workers_(worker_count(options.threads)),
-          counter_(rows, workers_, resolve(options.instruction_set)),
+          counter_(rows.order, rows.table, workers_, resolve(options.instruction_set)),
           order_(std::move(rows.order)),
           confidence_(options.confidence),
           kind_(options.kind),

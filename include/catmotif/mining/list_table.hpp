@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include <catmotif/core/cpu.hpp>
+#include <catmotif/core/parallel.hpp>
 #include <catmotif/matrix/row_kernels.hpp>
 #include <catmotif/matrix/row_list.hpp>
 #include <catmotif/mining/kernels.hpp>
@@ -18,13 +18,16 @@
 namespace catmotif::detail {
 
 /// Weighted rows as lists of rising items, with the places where each item occurs: the form for sparse data.
-struct ListTable {
+class ListTable {
+public:
     /// Rows are copied in blocks of this many ids, so `rows.ids` runs on for as many past its last row.
     static constexpr std::size_t block = 16;
 
     struct Occurrence {
-        Id row = 0;
-        Id place = 0;
+        // Left unset, so that the workers who fill a new index are the first to touch its pages.
+        Occurrence() {}  // NOLINT(modernize-use-equals-default, cppcoreguidelines-pro-type-member-init)
+        Id row;
+        Id place;
     };
 
     RowList rows{};
@@ -38,25 +41,44 @@ struct ListTable {
     }
 
     /// Finds the occurrences of the items below `limit`.
-    void index(std::size_t limit) {
+    void index(std::size_t limit, std::size_t workers = 1) {
         if (rows.ids.size() < ones() + block) {
             rows.ids.reserve(ones() + block);
             rows.ids.resize(ones() + block);
         }
-        starts.assign(limit + 3, 0);
-        for (const Id item : std::span(rows.ids.data(), ones())) {
-            ++starts[std::min<std::size_t>(item, limit) + 2];
-        }
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        Occurrence* const out = room(occurrences, starts[limit + 1]);
-        std::size_t* const next = starts.data() + 1;
-        for (Id row = 0; row < rows.rows(); ++row) {
-            const std::span<const Id> items = rows.row(row);
-            for (Id place = 0; place < items.size() && items[place] < limit; ++place) {
-                out[next[items[place]]++] = {row, place};
+        const std::size_t parts = std::clamp<std::size_t>(ones() / (4 * limit + 8192), 1, workers);
+        const std::size_t stride = limit + 16;
+        const auto first_row = [&](std::size_t part) { return static_cast<Id>(rows.rows() * part / parts); };
+        places_.assign(parts * stride, 0);
+        parallel_for(parts, workers, [&](std::size_t part, std::size_t /*worker*/) {
+            std::size_t* const sizes = &places_[part * stride];
+            const Id* const end = rows.ids.data() + rows.offsets[first_row(part + 1)];
+            for (const Id* item = rows.ids.data() + rows.offsets[first_row(part)]; item != end; ++item) {
+                ++sizes[std::min<std::size_t>(*item, limit)];
+            }
+        });
+        starts.assign(limit + 1, 0);
+        for (std::size_t item = 0, next = 0; item < limit; starts[++item] = next) {
+            for (std::size_t part = 0; part < parts; ++part) {
+                next += std::exchange(places_[part * stride + item], next);
             }
         }
+        Occurrence* const out = room(occurrences, starts[limit]);
+        parallel_for(parts, workers, [&](std::size_t part, std::size_t /*worker*/) {
+            std::size_t* const next = &places_[part * stride];
+            for (Id row = first_row(part), end = first_row(part + 1); row < end; ++row) {
+                const std::span<const Id> items = rows.row(row);
+                for (Id place = 0; place < items.size() && items[place] < limit; ++place) {
+                    Occurrence& occurrence = out[next[items[place]]++];
+                    occurrence.row = row;
+                    occurrence.place = place;
+                }
+            }
+        });
     }
+
+private:
+    std::vector<std::size_t> places_;  // For each stretch of rows and each item, where its next occurrence goes.
 };
 
 /// The rows of a ListTable that hold one item, laid end to end. Rows are short and of every length, so each later

@@ -34,6 +34,12 @@ public:
         return room(rows_, size);
     }
 
+    void append(std::span<const Row> more) {
+        rows_.resize(size_);
+        rows_.insert(rows_.end(), more.begin(), more.end());
+        size_ = rows_.size();
+    }
+
     /// Becomes the rows of `source` that hold `item`.
     void select(const MaskTable& source, Id item) {
         Row* const out = reset(source.size_);

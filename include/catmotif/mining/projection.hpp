@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/order.hpp>
 #include <catmotif/mining/bitmap_table.hpp>
+#include <catmotif/mining/cube.hpp>
 #include <catmotif/mining/item_order.hpp>
 #include <catmotif/mining/kernels.hpp>
 #include <catmotif/mining/list_table.hpp>
@@ -19,7 +22,7 @@
 namespace catmotif::detail {
 
 /// The rows that hold an itemset, over the items that are frequent with it, in whichever form suits their density.
-/// Its items are numbered from 0 in the order of their ranks.
+/// Its items are numbered from 0: in the order of their ranks, wherever the order of results matters.
 struct Projection {
     enum class Form : std::uint8_t { lists, bitmaps, masks };
 
@@ -33,27 +36,35 @@ struct Projection {
     BitmapTable bitmaps{};
     MaskTable masks{};
 
-    /// Whether a row, of those that weigh `total`, holds most of the items. Such rows soon become equal, so that masks
-    /// merge and cubes are full. Of other rows that are many and distinct, a bitmap counts 64 at a time.
-    [[nodiscard]] bool is_dense(Weight total) const noexcept {
+    /// Whether `rows` rows that weigh `total` are searched faster as masks than as bitmaps, which count 64 rows at a
+    /// time. They are if they are few, or likely to merge, or if the search goes deep enough to fill cubes.
+    [[nodiscard]] bool suits_masks(std::size_t rows, Weight total, Weight min_count, bool whole) const noexcept {
+        if (rows <= 256 || total / 2 >= rows) {
+            return true;
+        }
+        double agree = 1;  // The chance that two rows are equal, were the items independent.
         double ones = 0;
         for (std::size_t item = 0; item < width; ++item) {
-            ones += static_cast<double>(counts[item]);
+            const double share = static_cast<double>(counts[item]) / static_cast<double>(total);
+            agree *= share * share + (1 - share) * (1 - share);
+            ones += share;
         }
-        return ones >= 0.58 * static_cast<double>(total) * static_cast<double>(width);
+        const double usual_four = static_cast<double>(total) * std::pow(ones / static_cast<double>(width), 4);
+        return agree * static_cast<double>(rows) >= 1 ||
+               (width <= (whole ? Cube::max_width : 24) && usual_four >= static_cast<double>(min_count));
     }
 
     /// Takes the rows that are in `lists`, as they are or as bitmaps, whichever is cheaper to count pairs in.
-    void settle_lists() {
+    void settle_lists(std::size_t workers = 1) {
         const auto rows = static_cast<double>(lists.weights.size());
         const auto ones = static_cast<double>(lists.ones());
         const auto items = static_cast<double>(width);
         if (items * items * (rows / 64 + 4) < ones * (6 * ones / rows + 40)) {
             form = Form::bitmaps;
-            bitmaps.assign(lists, width);
+            bitmaps.assign(lists, width, workers);
         } else {
             form = Form::lists;
-            lists.index(open);
+            lists.index(open, workers);
         }
     }
 
@@ -62,7 +73,7 @@ struct Projection {
         std::size_t run = 1;
         if (form == Form::bitmaps) {
             std::vector<std::uint64_t> rows(bitmaps.bitmap(0), bitmaps.bitmap(1));
-            for (; run < open && bitmaps.weigh(rows.data(), bitmaps.bitmap(run)) >= min_count; ++run) {
+            for (; run < open && bitmaps.weigh(rows.data(), bitmaps.bitmap(run), Portable{}) >= min_count; ++run) {
                 std::transform(rows.begin(), rows.end(), bitmaps.bitmap(run), rows.begin(), std::bit_and<>());
             }
             return run;
@@ -88,40 +99,22 @@ struct Projection {
     }
 };
 
-/// Writes the rows, which have at most 64 frequent items, as merged masks.
-inline void fill_masks(const RankedRows& ranked, std::size_t workers, MaskTable& masks) {
-    std::vector<std::uint64_t> bits;
-    for (const Id rank : ranked.ranks) {
-        bits.push_back(rank == no_id ? 0 : bit_at(rank));
+/// The projection of the empty itemset: all rows, over all frequent items. It keeps `lists`, whatever its form.
+[[nodiscard]] inline Projection project_all(const ItemOrder& order, ListTable lists, std::size_t workers) {
+    const std::size_t width = order.size();
+    Projection all{identity_order(width), order.counts(), width, width, Projection::Form::masks, std::move(lists)};
+    const std::size_t rows = all.lists.weights.size();
+    if (width > MaskTable::max_width || !all.suits_masks(rows, order.total(), order.min_count(), false)) {
+        all.settle_lists(workers);
+        return all;
     }
-    const std::size_t size = ranked.rows.list.rows();
-    MaskTable::Row* const rows = masks.reset(size);
-    parallel_blocks(size, 4096, workers, [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) {
-        for (std::size_t row = begin; row < end; ++row) {
-            std::uint64_t mask = 0;
-            for (const Id column : ranked.rows.list.row(row)) {
-                mask |= bits[column];
-            }
-            rows[row] = {mask, ranked.rows.weights[row]};
-        }
-    });
-    std::vector<Id> slots;
-    masks.merge(slots, MaskTable::max_width);
-}
-
-/// The projection of the empty itemset: all rows, over all frequent items.
-[[nodiscard]] inline Projection project_all(const RankedRows& ranked, std::size_t workers, InstructionSet resolved) {
-    const std::size_t width = ranked.order.size();
-    Projection all{identity_order(width), ranked.order.counts(), width, width};
-    if (width <= MaskTable::max_width) {
-        fill_masks(ranked, workers, all.masks);
-        const std::size_t rows = all.masks.rows().size();
-        if (rows < 1024 || 2 * rows < ranked.order.total() || all.is_dense(ranked.order.total())) {
-            return all;
+    MaskTable::Row* const masks = all.masks.reset(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+        masks[row] = {0, all.lists.weights[row]};
+        for (const Id rank : all.lists.rows.row(row)) {
+            masks[row].mask |= bit_at(rank);
         }
     }
-    all.lists = {ranked.sorted(workers, resolved), ranked.rows.weights};
-    all.settle_lists();
     return all;
 }
 
@@ -133,6 +126,8 @@ public:
     /// Finds the items that are frequent in the rows that hold `item`: among all if `whole`, else among those before
     /// it. Returns a measure of the work done.
     std::size_t tally(const Projection& from, Id item, bool whole, Weight min_count, Extensions& out) {
+        whole_ = whole;
+        min_count_ = min_count;
         limit_ = whole ? from.width : item;
         if (from.form == Projection::Form::lists) {
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { lists_.select(from.lists, item, whole, set); });
@@ -140,7 +135,7 @@ public:
             return lists_.ones();
         }
         if (from.form == Projection::Form::bitmaps) {
-            dispatch(set_, [&](auto /*set*/) CATMOTIF_KERNEL { from.bitmaps.tally(limit_, item, min_count, out); });
+            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { from.bitmaps.tally(limit_, item, min_count, out, set); });
             return limit_ * from.bitmaps.words();
         }
         masks_.select(from.masks, item);
@@ -149,18 +144,19 @@ public:
         return from.masks.rows().size();
     }
 
+    /// Whether `narrow` takes `width` items of `from` in any order. If not, they must be rising.
+    [[nodiscard]] static bool takes_any_order(const Projection& from, std::size_t width) noexcept {
+        return from.form == Projection::Form::bitmaps ||
+               (from.form == Projection::Form::lists && width <= MaskTable::max_width);
+    }
+
     /// Gives `to` the rows of the last tally, over `items`. Equal masks are not yet merged.
     void narrow(const Projection& from, Id item, std::span<const Id> items, Projection& to) {
         to.form = Projection::Form::masks;
         if (from.form == Projection::Form::masks) {
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { to.masks.narrow(masks_, items, set); });
         } else if (from.form == Projection::Form::bitmaps) {
-            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { to.bitmaps.narrow(from.bitmaps, item, items, set); });
-            if (items.size() <= 24 && (to.bitmaps.words() <= 2 || to.is_dense(from.counts[item]))) {
-                to.bitmaps.transpose(to.masks);
-            } else {
-                to.form = Projection::Form::bitmaps;
-            }
+            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { narrow_bitmaps(from, item, items, to, set); });
         } else if (items.size() <= MaskTable::max_width) {
             lists_.narrow(items, limit_, to.masks);
         } else {
@@ -170,10 +166,29 @@ public:
     }
 
 private:
+    template <class Set>
+    CATMOTIF_KERNEL void narrow_bitmaps(const Projection& from, Id item, std::span<const Id> items, Projection& to,
+                                        Set set) const {
+        const std::size_t rows = from.bitmaps.rows_with(item, set);
+        const bool masks =
+            items.size() <= MaskTable::max_width && to.suits_masks(rows, from.counts[item], min_count_, whole_);
+        to.form = masks ? Projection::Form::masks : Projection::Form::bitmaps;
+        if (!masks && items.size() <= MaskTable::max_width && 4 * rows >= 64 * from.bitmaps.words()) {
+            to.bitmaps.blank(from.bitmaps, item, items, set);
+            return;
+        }
+        to.bitmaps.narrow(from.bitmaps, item, rows, items, set);
+        if (masks) {
+            to.bitmaps.transpose(to.masks, set);
+        }
+    }
+
     InstructionSet set_;
     ListSelection lists_;
     MaskTable masks_;
     std::size_t limit_ = 0;
+    Weight min_count_ = 0;
+    bool whole_ = false;
 };
 
 }  // namespace catmotif::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <vector>
 
@@ -22,20 +21,21 @@ namespace catmotif::detail {
 /// that the group needs, and an itemset then costs one AND of a few short bitmaps.
 class RankCounter {
 public:
-    RankCounter(const RankedRows& ranked, std::size_t workers, InstructionSet resolved)
-        : counts_(ranked.order.counts()), min_count_(ranked.order.min_count()), set_(resolved) {
+    RankCounter(const ItemOrder& order, const ListTable& ranked, std::size_t workers, InstructionSet resolved)
+        : counts_(order.counts()), min_count_(order.min_count()), set_(resolved) {
         // Without the infrequent items, more rows are equal.
-        const RowList rows = ranked.sorted(workers, resolved);
+        const RowList& rows = ranked.rows;
         const RowCopies copies = find_copies(
             rows.rows(), [&](std::size_t row) { return std::as_bytes(rows.row(row)); }, workers);
         table_.weights.resize(copies.first_of.size());
         for (std::size_t row = 0; row < rows.rows(); ++row) {
-            table_.weights[copies.distinct_of[row]] += ranked.rows.weights[row];
+            table_.weights[copies.distinct_of[row]] += ranked.weights[row];
         }
+        table_.rows.ids.reserve(ranked.ones() + ListTable::block);
         for (const Id first : copies.first_of) {
             table_.rows.add(rows.row(first));
         }
-        table_.index(counts_.size());
+        table_.index(counts_.size(), workers);
     }
 
     [[nodiscard]] const ListTable& table() const noexcept { return table_; }
@@ -129,11 +129,10 @@ private:
 
     template <class Set>
     CATMOTIF_KERNEL Weight count_one(std::span<const Id> itemset, Id rarest, ItemsetKind kind, Scratch& scratch,
-                                     Set /*set*/) const {
-        using Vector = Lanes<std::uint64_t, Set>;
+                                     Set set) const {
         const BitmapTable& bitmaps = scratch.bitmaps;
         const std::size_t words = bitmaps.words();
-        std::uint64_t* const cover = room(scratch.cover, words + BitmapTable::overread);
+        std::uint64_t* const cover = room(scratch.cover, words + bitmap_overread);
         const std::uint64_t* rows = nullptr;
         for (const Id rank : itemset) {
             if (scratch.places[rank] == 0) {
@@ -143,17 +142,12 @@ private:
                 continue;
             }
             const std::uint64_t* const next = bitmaps.bitmap(scratch.places[rank] - 1);
-            for (std::size_t word = 0; rows != nullptr && word < words; word += sizeof(Vector) / sizeof *cover) {
-                Vector both;
-                Vector other;
-                std::memcpy(&both, rows + word, sizeof both);
-                std::memcpy(&other, next + word, sizeof other);
-                both &= other;
-                std::memcpy(cover + word, &both, sizeof both);
+            if (rows != nullptr) {
+                intersect_bits(rows, next, words, cover, set);
             }
             rows = rows == nullptr ? next : cover;
         }
-        const Weight count = bitmaps.weigh(rows, rows);
+        const Weight count = bitmaps.weigh(rows, rows, set);
         if (kind == ItemsetKind::all) {
             return count;
         }
@@ -162,7 +156,7 @@ private:
         for (std::size_t place = 0; place < items.size && count >= min_count_; ++place) {
             if (items.counts[place] >= ruling &&
                 std::find(itemset.begin(), itemset.end(), items.ids[place]) == itemset.end() &&
-                bitmaps.weigh(rows, bitmaps.bitmap(place)) >= ruling) {
+                bitmaps.weigh(rows, bitmaps.bitmap(place), set) >= ruling) {
                 return 0;
             }
         }

@@ -8,9 +8,9 @@
 
 #include <catmotif/core/progress.hpp>
 #include <catmotif/mining/branch_queue.hpp>
-#include <catmotif/mining/item_order.hpp>
 #include <catmotif/mining/projection.hpp>
 #include <catmotif/mining/rank_counter.hpp>
+#include <catmotif/mining/ranked_rows.hpp>
 #include <catmotif/mining/searcher.hpp>
 #include <catmotif/mining/visitor.hpp>
 
@@ -20,13 +20,12 @@ namespace catmotif::detail {
 class ItemsetSearch final : public ItemsetSource {
 public:
     ItemsetSearch(RankedRows rows, std::size_t workers, InstructionSet resolved)
-        : rows_(std::move(rows)),
-          all_(std::make_shared<Projection>(project_all(rows_, workers, resolved))),
+        : order_(std::move(rows.order)),
+          all_(std::make_shared<Projection>(project_all(order_, std::move(rows.table), workers))),
           workers_(workers),
           set_(resolved) {}
 
-    [[nodiscard]] const ItemOrder& order() const override { return rows_.order; }
-    [[nodiscard]] const RankedRows& rows() const noexcept { return rows_; }
+    [[nodiscard]] const ItemOrder& order() const override { return order_; }
 
     void walk(const Goal& goal, std::span<Visitor* const> visitors, const ProgressCallback& progress) const override {
         ProgressMeter meter(progress, "mining", 0);
@@ -47,13 +46,13 @@ public:
     }
 
     [[nodiscard]] RankCounts counter() const override {
-        return [counter = std::make_shared<RankCounter>(rows_, workers_, set_)](const RowList& itemsets) {
+        return [counter = std::make_shared<RankCounter>(order_, all_->lists, workers_, set_)](const RowList& itemsets) {
             return counter->count(itemsets, 1);
         };
     }
 
 private:
-    RankedRows rows_;
+    ItemOrder order_;
     std::shared_ptr<const Projection> all_;
     std::size_t workers_;
     InstructionSet set_;

@@ -75,6 +75,12 @@ private:
         std::vector<bool> twins{};  // Items in the very same rows as a later one, which makes nothing of theirs closed.
     };
 
+    struct Ranked {
+        Weight count = 0;
+        Id rank = 0;
+        Id id = 0;
+    };
+
     [[nodiscard]] bool condensed() const noexcept { return goal_.kind != ItemsetKind::all; }
     [[nodiscard]] bool whole() const noexcept { return condensed() || goal_.heads; }
     [[nodiscard]] std::size_t length() const noexcept { return core_.size() + (condensed() ? implied_.size() : 0); }
@@ -110,9 +116,26 @@ private:
             push(to, 0, to.open);  // Their counts are known, and no row will be read.
             return;
         }
+        if (goal_.families && Projector::takes_any_order(from, to.width)) {
+            reorder(to);
+        }
         projector_.narrow(from, item, {found_.ids.data(), to.width}, to);
         const std::size_t done = to.form == Projection::Form::masks ? settle_masks(to, count) : 0;
         push(to, done > 0 ? done : first_branch(to, goal_, min_count_), to.open);
+    }
+
+    /// Puts the open items in the order of their counts here, commonest first, which keeps the projections below small.
+    void reorder(Projection& to) {
+        order_.resize(to.open);
+        for (std::size_t at = 0; at < to.open; ++at) {
+            order_[at] = {to.counts[at], to.ranks[at], found_.ids[at]};
+        }
+        std::sort(order_.begin(), order_.end(), [](const Ranked& a, const Ranked& b) { return a.count > b.count; });
+        for (std::size_t at = 0; at < to.open; ++at) {
+            to.counts[at] = order_[at].count;
+            to.ranks[at] = order_[at].rank;
+            found_.ids[at] = order_[at].id;
+        }
     }
 
     /// Searches as many of the first items as one cube can take, and returns how many. Merges the rows for the rest.
@@ -242,6 +265,7 @@ private:
     Visitor* visitor_;
     Projector projector_;
     Extensions found_;
+    std::vector<Ranked> order_;
     std::vector<Id> core_;
     std::vector<Id> implied_;
     std::vector<Id> slots_;

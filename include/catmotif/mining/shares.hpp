@@ -38,7 +38,7 @@ template <BinaryMatrix Matrix>
 
     std::vector<Item> columns(share.columns());
     std::iota(columns.begin(), columns.end(), Item{0});
-    const RankedRows rows = rank_rows(share, workers, [&](std::span<const Item> items, std::span<const Weight> counts) {
+    const RankedRows rows = rank_rows(share, options, [&](std::span<const Item> items, std::span<const Weight> counts) {
         std::vector<Weight> all(columns.size());
         for (std::size_t at = 0; at < items.size(); ++at) {
             all[items[at]] = counts[at];
@@ -58,7 +58,7 @@ template <BinaryMatrix Matrix>
     }
 
     ItemsetTree tree(rows.order);
-    const RankCounter counter(rows, workers, set);
+    const RankCounter counter(rows.order, rows.table, workers, set);
     grow_levels(tree, 1, 1, options, [&](const RowList& candidates) {
         std::vector<Weight> counts = counter.count(candidates, workers);
         sum(counts);

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <catmotif/core/cpu.hpp>
+
+namespace catmotif::detail {
+
+/// The kernels here may read this many words past the end of a bitmap.
+inline constexpr std::size_t bitmap_overread = 8;
+
+[[nodiscard]] CATMOTIF_KERNEL inline std::uint64_t ones_in(std::uint64_t word) noexcept {
+    return static_cast<std::uint64_t>(__builtin_popcountll(word));
+}
+
+#ifdef __x86_64__
+/// AVX2 cannot count the bits of a vector, so this one kernel has a copy for the processors that can.
+[[nodiscard]] __attribute__((target("avx512f,avx512vpopcntdq"))) inline std::uint64_t count_shared_bits_avx512(
+    const std::uint64_t* first, const std::uint64_t* second, const std::uint64_t* third, std::size_t words) noexcept {
+    using Vector [[gnu::vector_size(64), gnu::aligned(8), gnu::may_alias]] = std::uint64_t;
+    const Vector lanes{0, 1, 2, 3, 4, 5, 6, 7};
+    Vector sums{};
+    for (std::size_t at = 0; at < words; at += 8) {
+        Vector shared = *reinterpret_cast<const Vector*>(first + at) & *reinterpret_cast<const Vector*>(second + at) &
+                        *reinterpret_cast<const Vector*>(third + at);
+        if (words - at < 8) {
+            shared &= __builtin_convertvector(lanes < words - at, Vector);
+        }
+        asm("vpopcntq %0, %0" : "+v"(shared));  // GCC and Clang have no builtin for it in common.
+        sums += shared;
+    }
+    sums += __builtin_shufflevector(sums, sums, 4, 5, 6, 7, 0, 1, 2, 3);
+    sums += __builtin_shufflevector(sums, sums, 2, 3, 0, 1, 6, 7, 4, 5);
+    return sums[0] + sums[1];
+}
+#endif
+
+/// The number of bits that are in all three bitmaps. Give one twice to count those of two.
+template <class Set>
+[[nodiscard]] CATMOTIF_KERNEL inline std::uint64_t count_shared_bits(const std::uint64_t* first,
+                                                                     const std::uint64_t* second,
+                                                                     const std::uint64_t* third, std::size_t words,
+                                                                     Set /*set*/) noexcept {
+#ifdef __x86_64__
+    if (std::same_as<Set, Avx2> && words >= 8 && __builtin_cpu_supports("avx512vpopcntdq")) {
+        return count_shared_bits_avx512(first, second, third, words);
+    }
+#endif
+    std::uint64_t sum = 0;
+#pragma GCC unroll 4
+    for (std::size_t word = 0; word < words; ++word) {
+        sum += ones_in(first[word] & second[word] & third[word]);
+    }
+    return sum;
+}
+
+/// Writes the bits that are in both bitmaps to `out`, which may be one of them, in whole vectors.
+template <class Set>
+CATMOTIF_KERNEL inline void intersect_bits(const std::uint64_t* first, const std::uint64_t* second, std::size_t words,
+                                           std::uint64_t* out, Set /*set*/) noexcept {
+    using Vector = Lanes<std::uint64_t, Set>;
+    for (std::size_t word = 0; word < words; word += sizeof(Vector) / sizeof *out) {
+        Vector both;
+        Vector other;
+        std::memcpy(&both, first + word, sizeof both);
+        std::memcpy(&other, second + word, sizeof other);
+        both &= other;
+        std::memcpy(out + word, &both, sizeof both);
+    }
+}
+
+/// Transposes a square of 64 by 64 bits in each lane, by swapping ever smaller blocks.
+template <class Vector>
+CATMOTIF_KERNEL inline void transpose_bits(std::array<Vector, 64>& square) noexcept {
+    std::uint64_t low = 0xFFFF'FFFF;
+#pragma GCC unroll 6
+    for (unsigned side = 32; side != 0; side /= 2, low ^= low << side) {
+        for (unsigned at = 0; at < 64; at = (at + side + 1) & ~side) {
+            const Vector swapped = ((square[at] >> side) ^ square[at + side]) & low;
+            square[at] ^= swapped << side;
+            square[at + side] ^= swapped;
+        }
+    }
+}
+
+}  // namespace catmotif::detail
