@@ -21,6 +21,7 @@
 #include <catmotif/model/row_spool.hpp>
 #include <catmotif/model/stream_model.hpp>
 #include <catmotif/model/stream_trainer.hpp>
+#include <catmotif/model/table_adapter.hpp>
 #include <catmotif/stream/clusterer.hpp>
 #include <catmotif/stream/lossy_counter.hpp>
 #include <catmotif/stream/outliers.hpp>
