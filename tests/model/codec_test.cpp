@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <catmotif/core/random.hpp>
+#include <catmotif/decompose/options.hpp>
 #include <catmotif/model/decomposition_model.hpp>
 
 #include "support/catch.hpp"
@@ -113,7 +114,7 @@ TEST_CASE("a file keeps names, parameters, reading options and classes") {
     Random random(7);
     DecompositionModel model = arbitrary_model(random, 20, 3, 3);
     model.items = {"tea", std::string("a\0b", 3), "caf\xe9"};
-    model.parameters = {"jaccard", "row", "continuous", 0.25, 7, false, 0, 99};
+    model.parameters = {"jaccard", "row", "continuous", 0.25, 7, false, fewest_patterns, 0, 99};
     model.reading = {.layout = Layout::table, .separator = ';', .class_column = "kind", .missing = {"?"}};
     model.classes.add(0, "good", Weight{1} << 40U);
     const test::TempFolder folder;
@@ -137,7 +138,11 @@ TEST_CASE("a model whose parts disagree is not saved") {
 
 TEST_CASE("a cut or altered model is refused, and does no harm even under a right checksum") {
     Random random(9);
-    const std::string bytes = model_bytes(arbitrary_model(random, 30, 20, 6));
+    DecompositionModel whole = arbitrary_model(random, 30, 20, 6);
+    if (GENERATE(false, true)) {
+        whole.rows.reset();
+    }
+    const std::string bytes = model_bytes(whole);
     std::size_t refused = 0;
     for (std::size_t at = 0; at < bytes.size(); ++at) {
         CHECK_THROWS_AS(parse_decomposition_model(bytes.substr(0, at)), ModelError);

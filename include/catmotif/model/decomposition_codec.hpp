@@ -8,28 +8,17 @@
 #include <utility>
 #include <vector>
 
-#include <catmotif/core/cpu.hpp>
 #include <catmotif/core/model_file.hpp>
 #include <catmotif/core/order.hpp>
 #include <catmotif/decompose/decomposition.hpp>
-#include <catmotif/matrix/column_codes.hpp>
 #include <catmotif/matrix/distinct_rows.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/model/ranked_sets.hpp>
 #include <catmotif/model/sequence_coder.hpp>
 #include <catmotif/model/set_blocks.hpp>
 
 // The sections that hold a decomposition and its rows. docs/results.md gives the method.
 
-namespace catmotif {
-
-/// How a model is packed or unpacked. Its bytes depend on none of this.
-struct PackingOptions {
-    int threads = 0;
-    InstructionSet instruction_set{};
-    ProgressCallback progress{};
-};
-
-namespace detail {
+namespace catmotif::detail {
 
 /// The matrix whose row i is row `picks[i]` of `rows`.
 [[nodiscard]] inline SparseMatrix<> pick_rows(const SparseMatrix<>& rows, std::span<const Id> picks,
@@ -47,24 +36,10 @@ namespace detail {
     return {Trusted{}, rows.columns(), std::move(offsets), std::move(indices)};
 }
 
-/// Replaces each id of `sets` by its entry in `numbers`, and sorts each set.
-inline void renumber_sets(RowList& sets, std::span<const Id> numbers, const PackingOptions& options) {
-    const InstructionSet instructions = resolve(options.instruction_set);
-    parallel_blocks(sets.rows(), 4096, worker_count(options.threads),
-                    [&](std::size_t begin, std::size_t end, std::size_t) {
-                        for (std::size_t set = begin; set < end; ++set) {
-                            for (Id& id : sets.writable(set)) {
-                                id = numbers[id];
-                            }
-                            sort_row(sets.writable(set), instructions);
-                        }
-                    });
-}
-
 /// All of a decomposition but its labels and the patterns' columns.
 struct PackedGroups {
-    /// The columns in use, from the commonest down. Sets hold ranks in this list, which puts columns that come
-    /// together side by side and makes the gaps between them easy to predict.
+    /// In a lossless model, the columns in use, from the commonest down. Sets hold ranks in this list, which puts
+    /// columns that come together side by side and makes the gaps between them easy to predict.
     std::vector<Id> ranking{};
     std::vector<Weight> weights{};
     std::vector<Hierarchy::Node> parents{};
@@ -114,48 +89,23 @@ struct PackedOrder {
     return firsts;
 }
 
-/// Writes a decomposition, and with `rows` all that is needed to give those back.
+/// Writes a decomposition, and with `rows` all that is needed to give those back. Only then are the patterns packed
+/// too: any other model is for using, and should load at once.
 inline void write_decomposition(ModelWriter& model, const Decomposition<>& result, const SparseMatrix<>* rows,
-                                const PackingOptions& options) {
+                                const RunOptions& options) {
     const std::size_t workers = worker_count(options.threads);
     const SparseMatrix<>& given = result.patterns();
     static_cast<void>(checked_cast<Id>(result.labels().size() + 2, "the number of rows"));
     PackedOrder order;
-    std::vector<Id> firsts;
+    RankedSets ranked;
     if (rows != nullptr) {
-        firsts = collapse_labelled(*rows, result.labels(), workers, order);
+        ranked = rank_sets(given, *rows, collapse_labelled(*rows, result.labels(), workers, order), options);
     } else {
         order.labels.assign(result.labels().begin(), result.labels().end());
     }
-
-    ColumnCodes<Id> codes(given.columns(), given.ones() + (rows != nullptr ? rows->ones() : 0));
-    std::vector<std::uint64_t> counts;
-    const auto add = [&](RowList& sets, std::span<const Id> row) {
-        for (const Id column : row) {
-            const Id code = sets.ids.emplace_back(codes.add(column));
-            ++(code == counts.size() ? counts.emplace_back() : counts[code]);
-        }
-        sets.close();
-    };
-    RowList patterns;
-    RowList distinct;
-    for (std::size_t pattern = 0; pattern < given.rows(); ++pattern) {
-        add(patterns, given.row(pattern));
-    }
-    for (const Id first : firsts) {
-        add(distinct, rows->row(first));
-    }
     const std::span<const Hierarchy::Node> parents = result.hierarchy().parents();
-    PackedGroups groups{order_by(counts, Direction::falling),
-                        {given.weights().begin(), given.weights().end()},
-                        {parents.begin(), parents.end()}};
-    const std::vector<Id> ranks = inverse_order(groups.ranking);
-    renumber_sets(patterns, ranks, options);
-    renumber_sets(distinct, ranks, options);
-    const std::vector<Id> originals = std::move(codes).originals();
-    for (Id& column : groups.ranking) {
-        column = originals[column];
-    }
+    PackedGroups groups{
+        std::move(ranked.ranking), {given.weights().begin(), given.weights().end()}, {parents.begin(), parents.end()}};
 
     ByteWriter& head = model.section("PATT");
     head.number(given.columns());
@@ -172,18 +122,20 @@ inline void write_decomposition(ModelWriter& model, const Decomposition<>& resul
         }
         (part == 0 ? head : labels).text(std::move(encoder).finish());
     });
-    const auto none = [](std::size_t) { return std::span<const Id>(); };
-    write_sets(head, patterns, {ranks.size(), none, workers, &options.progress});
-    if (rows != nullptr) {
-        const auto pattern_of = [&](std::size_t row) { return patterns.row(order.labels[row]); };
-        write_sets(model.section("ROWS"), distinct, {ranks.size(), pattern_of, workers, &options.progress});
+    if (rows == nullptr) {
+        write_plain_sets(head, given);
+        return;
     }
+    const auto none = [](std::size_t) { return std::span<const Id>(); };
+    const auto pattern_of = [&](std::size_t row) { return ranked.patterns.row(order.labels[row]); };
+    write_sets(head, ranked.patterns, {groups.ranking.size(), none, workers, &options.progress});
+    write_sets(model.section("ROWS"), ranked.rows, {groups.ranking.size(), pattern_of, workers, &options.progress});
 }
 
 /// Reads what `write_decomposition` wrote: the patterns, and with `labelled` the labels and any rows.
 [[nodiscard]] inline Decomposition<> read_decomposition(ModelReader& model, bool labelled,
                                                         std::optional<SparseMatrix<>>& rows,
-                                                        const PackingOptions& options) {
+                                                        const RunOptions& options) {
     const std::size_t workers = worker_count(options.threads);
     ByteReader head = model.section("PATT");
     ByteReader labels = model.section("ORDR");
@@ -198,9 +150,12 @@ inline void write_decomposition(ModelWriter& model, const Decomposition<>& resul
     Hierarchy hierarchy(count, std::move(groups.parents));
 
     const auto none = [](std::size_t) { return std::span<const Id>(); };
-    const RowList patterns = read_sets(head, count, {groups.ranking.size(), none, workers, &options.progress});
+    RowList patterns = mismatches ? read_sets(head, count, {groups.ranking.size(), none, workers, &options.progress})
+                                  : read_plain_sets(head, count);
     const auto as_matrix = [&](RowList sets, std::vector<Weight> weights) {
-        renumber_sets(sets, groups.ranking, options);
+        if (mismatches) {
+            renumber_sets(sets, groups.ranking, options);
+        }
         return SparseMatrix<>(columns, std::move(sets.offsets), std::move(sets.ids), std::move(weights));
     };
     std::vector<Id> sorted = groups.ranking;
@@ -225,8 +180,8 @@ inline void write_decomposition(ModelWriter& model, const Decomposition<>& resul
         }
         order.labels = std::move(order.copies);
     }
-    return {as_matrix(patterns, std::move(groups.weights)), std::move(order.labels), std::move(hierarchy), fit};
+    return {as_matrix(std::move(patterns), std::move(groups.weights)), std::move(order.labels), std::move(hierarchy),
+            fit};
 }
 
-}  // namespace detail
-}  // namespace catmotif
+}  // namespace catmotif::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <catmotif/core/byte_coding.hpp>
@@ -11,6 +12,7 @@
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/core/progress.hpp>
 #include <catmotif/matrix/row_list.hpp>
+#include <catmotif/matrix/sparse_matrix.hpp>
 #include <catmotif/model/set_coder.hpp>
 
 // A list of sets, coded in blocks that share nothing, so that threads can take one each. Where a block ends depends on
@@ -88,6 +90,31 @@ inline void write_sets(ByteWriter& out, const RowList& sets, const SetList& list
         }
         part = {};
     }
+    return sets;
+}
+
+/// The rows of a matrix as plain gaps, which take more space and far less time.
+inline void write_plain_sets(ByteWriter& out, const SparseMatrix<>& sets) {
+    for (std::size_t set = 0; set < sets.rows(); ++set) {
+        out.number(sets.row(set).size());
+        Id last = 0;
+        for (const Id id : sets.row(set)) {
+            out.number(id - std::exchange(last, id));
+        }
+    }
+}
+
+/// Reads the rest of a section, which must hold `count` sets. Throws ModelError.
+[[nodiscard]] inline RowList read_plain_sets(ByteReader in, std::size_t count) {
+    RowList sets;
+    while (sets.rows() < count) {
+        Id last = 0;
+        for (std::size_t left = in.count(); left != 0; --left) {
+            sets.ids.push_back(last += static_cast<Id>(in.number(no_id - last)));
+        }
+        sets.close();
+    }
+    in.finish();
     return sets;
 }
 

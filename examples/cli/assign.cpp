@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <catmotif/model/assign.hpp>
+#include <catmotif/model/table_assigner.hpp>
+
+#include "decompose.hpp"
+#include "reading.hpp"
+
+namespace catmotif::cli {
+namespace {
+
+class Assign final : public Command {
+    void declare(Options& options) override {
+        options.input("MODEL", "FILE", model_, "What decompose --save or stream --save wrote").required();
+        options.output("--out", "FILE", out_,
+                       "Write each row's cluster, its distance or similarity, and its predicted class");
+        options.reading(input_);
+    }
+
+    Summary run(Run& run) override {
+        if (model_ == "-" && input_.path == "-") {
+            throw ArgumentError("MODEL and INPUT cannot both be standard input; give a file for one");
+        }
+        const std::string bytes = read_model_file(model_);
+        if (detail::read_model_header(bytes).kind == ModelKind::stream) {
+            return to_clusters(run, parse_stream_model(bytes, {}, {.threads = run.threads}, model_));
+        }
+        return to_patterns(run, parse_decomposition_model(bytes, ModelParts::patterns, run_options(run), model_));
+    }
+
+    Summary to_patterns(Run& run, const DecompositionModel& model) {
+        start(run, model, model.decomposition.size(), "distance");
+        const Stopwatch reading;
+        const Dataset data = read_input(run, input_);
+        const double read_seconds = reading.seconds();
+        const Stopwatch computing;
+        const Assignment found = assign(model, data, run_options(run));
+        const double compute_seconds = computing.seconds();
+        if (2 * found.unseen_items > data.items.size()) {
+            run.warn("the model never saw " + grouped(found.unseen_items) + " of these " +
+                     counted(data.items.size(), "item") +
+                     ", and each is a mismatch; check that both files name their items and columns alike");
+        }
+        for (std::size_t row = 0; records_ != nullptr && row < found.labels.size(); ++row) {
+            start_row(*records_, data, row);
+            finish_row(model.classes, found.labels[row], found.distances[row]);
+        }
+        const double radius = model.decomposition.radius();
+        const auto outside = static_cast<std::uint64_t>(
+            std::ranges::count_if(found.distances, [&](double distance) { return distance > radius; }));
+        Summary summary;
+        summary.set("rows", found.labels.size()).set("patterns", model.decomposition.size());
+        summary.set("outside_radius", outside).set("unseen_items", found.unseen_items);
+        summary.set("read_seconds", read_seconds).set("compute_seconds", compute_seconds);
+        summary.line("Assigned " + counted(found.labels.size(), "row") + " to the nearest of " +
+                     counted(model.decomposition.size(), "pattern") + " in " + duration(compute_seconds));
+        summary.line(counted(outside, "row") + " outside the model's radius of " + brief(radius) + ", and " +
+                     counted(found.unseen_items, "item") + " that it never saw");
+        return with_accuracy(summary, found.score);
+    }
+
+    Summary to_clusters(Run& run, const StreamModel& model) {
+        start(run, model, model.clusterer.clusters(), "similarity");
+        const Stopwatch clock;
+        TableReader table = open_table(run, input_);
+        TableAssigner assigner(model, table.attributes());
+        if (!assigner.lacking().empty()) {
+            run.warn("the table lacks " + counted(assigner.lacking().size(), "attribute") + " of the model, such as " +
+                     detail::quote(assigner.lacking()[0]) + ", so similarities are lower; check its header");
+        }
+        const double threshold = model.clusterer.options().threshold;
+        std::uint64_t below = 0;
+        read_rows(run, table, [&](const RowBatch& rows) {
+            const std::vector<Match> matches = assigner(rows);
+            for (std::size_t row = 0; row < matches.size(); ++row) {
+                below += matches[row].similarity < threshold ? 1U : 0U;
+                if (records_ != nullptr) {
+                    static_cast<void>(table.has_ids() ? records_->text(rows.id(row))
+                                                      : records_->integer(rows.first_row() + row + 1));
+                    finish_row(model.classes, matches[row].cluster, matches[row].similarity);
+                }
+            }
+            // A live stream gets its answers as its rows arrive.
+            if (records_ != nullptr && !out_.file().replaces()) {
+                records_->flush();
+            }
+        });
+        Summary summary;
+        summary.set("rows", table.rows()).set("clusters", model.clusterer.clusters());
+        summary.set("below_threshold", below).set("seconds", clock.seconds());
+        summary.line("Assigned " + counted(table.rows(), "row") + " to the most similar of " +
+                     counted(model.clusterer.clusters(), "cluster") + " in " + duration(clock.seconds()));
+        summary.line(counted(below, "row") + " below the model's threshold of " + brief(threshold));
+        return with_accuracy(summary, assigner.score());
+    }
+
+    /// Takes on the model's way of reading, and starts the result file.
+    template <class Model>
+    void start(Run& run, const Model& model, std::size_t groups, const std::string& measure) {
+        if (groups == 0) {
+            throw ModelError({model_}, "the model was made from no rows, so it has nothing to assign them to");
+        }
+        if (!input_.options.class_column.empty() && model.classes.empty()) {
+            run.warn("the model has no classes, so there is no accuracy; save it with --class");
+        }
+        input_.options = reuse_options(model.reading, input_.options);
+        std::vector<std::string> fields{"row", "cluster", measure, "class"};
+        fields.resize(model.classes.empty() ? 3 : 4);
+        records_ = out_ ? &out_.records(fields) : nullptr;
+    }
+
+    void finish_row(const ClassCounts& classes, Label cluster, double measure) {
+        records_->integer(cluster).number(measure);
+        if (!classes.empty()) {
+            const std::string_view name = classes.majority(cluster);
+            static_cast<void>(name.empty() ? records_->missing() : records_->text(name));
+        }
+    }
+
+    static Summary with_accuracy(Summary summary, const ClassScore& score) {
+        if (score.classed != 0) {
+            summary.set("accuracy", score.accuracy());
+            summary.line("Accuracy " + percent(score.accuracy()) + ": " + grouped(score.correct) + " right of " +
+                         counted(score.classed, "row") + " of known class");
+        }
+        return summary;
+    }
+
+    std::string model_;
+    Input input_;
+    Output out_;
+    RecordWriter* records_ = nullptr;
+};
+
+const Registration<Assign> assign_command("assign",
+                                          "Place new rows in a saved model's clusters, and predict their classes",
+                                          {"assign kinds.model new.csv --out predicted.csv",
+                                           "assign kinds.model test.csv --class kind"});
+
+}  // namespace
+}  // namespace catmotif::cli

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <catmotif/decompose/nearest.hpp>
+#include <catmotif/io/dataset.hpp>
+#include <catmotif/model/class_score.hpp>
+#include <catmotif/model/decomposition_model.hpp>
+#include <catmotif/model/name_matching.hpp>
+#include <catmotif/model/named_distance.hpp>
+#include <catmotif/model/packed_patterns.hpp>
+
+namespace catmotif {
+
+/// Where new rows fall in a model. A row's predicted class is `model.classes.majority(labels[row])`.
+struct Assignment {
+    /// Each row's nearest pattern, the lowest number on a tie, and how far it is.
+    std::vector<Label> labels{};
+    std::vector<double> distances{};
+    /// The columns of the new rows whose names the model never saw.
+    std::size_t unseen_items = 0;
+    ClassScore score{};
+};
+
+namespace detail {
+
+/// The model's patterns over the columns of `data`, which saves renumbering its rows. Items that `data` lacks come
+/// after its own.
+[[nodiscard]] inline SparseMatrix<> patterns_over(const DecompositionModel& model, const Dataset& data,
+                                                  std::size_t& unseen) {
+    const SparseMatrix<>& patterns = model.decomposition.patterns();
+    if (model.items.empty() || data.items.empty() || model.items == data.items) {
+        return patterns;
+    }
+    const std::vector<Id> columns = places_by_name(model.items, data.items);
+    const auto lacking = static_cast<std::size_t>(
+        std::ranges::count_if(columns, [&](Id column) { return column >= data.items.size(); }));
+    unseen = data.items.size() + lacking - columns.size();
+    RowList sets{{patterns.offsets().begin(), patterns.offsets().end()},
+                 {patterns.indices().begin(), patterns.indices().end()}};
+    renumber_sets(sets, columns, {.threads = 1});
+    return {Trusted{}, data.items.size() + lacking, std::move(sets.offsets), std::move(sets.ids)};
+}
+
+}  // namespace detail
+
+/// The exact nearest pattern of each row of `data`, by `distance`. Columns match by name, in any order, or by number if
+/// either side has no names. An unseen item is a mismatch. Throws DataError if a name stands for two columns.
+template <Distance Measure>
+[[nodiscard]] Assignment assign(const DecompositionModel& model, const Dataset& data, const RunOptions& run,
+                                const Measure& distance) {
+    detail::check_model(model);
+    if ((!data.items.empty() && data.items.size() != data.matrix.columns()) ||
+        (!data.classes.empty() && data.classes.size() != data.matrix.rows())) {
+        throw ArgumentError("new rows need a name for each column and a class for each row, or none");
+    }
+    Assignment result;
+    const SparseMatrix<> patterns = detail::patterns_over(model, data, result.unseen_items);
+    std::optional<NearestPatterns> nearest = detail::nearest_if_dense(patterns, data.matrix, distance, run);
+    if (!nearest) {
+        nearest = nearest_patterns(
+            patterns, data.matrix,
+            {.threads = run.threads, .instruction_set = run.instruction_set, .progress = run.progress}, distance);
+    }
+    result.labels = std::move(nearest->labels);
+    result.distances = std::move(nearest->distances);
+    for (std::size_t row = 0; row < data.classes.size(); ++row) {
+        result.score.add(model.classes, result.labels[row], data.classes[row], row_weight(data.matrix, row));
+    }
+    return result;
+}
+
+/// The same, by the distance that the model names. Throws ArgumentError if that is not a built-in one.
+[[nodiscard]] inline Assignment assign(const DecompositionModel& model, const Dataset& data,
+                                       const RunOptions& run = {}) {
+    return with_distance(model.parameters.distance,
+                         [&](const auto& distance) { return assign(model, data, run, distance); });
+}
+
+}  // namespace catmotif
