@@ -32,3 +32,4 @@ foreach(source IN LISTS examples)
 endforeach()
 
 include(docs.cmake)
+add_subdirectory(fuzz)

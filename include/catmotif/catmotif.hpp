@@ -11,6 +11,7 @@
 #include <catmotif/generate/quest.hpp>
 #include <catmotif/io/basket_writer.hpp>
 #include <catmotif/io/read_matrix.hpp>
+#include <catmotif/io/read_part.hpp>
 #include <catmotif/io/table_reader.hpp>
 #include <catmotif/matrix/bit_matrix.hpp>
 #include <catmotif/matrix/eigen.hpp>

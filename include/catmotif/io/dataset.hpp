@@ -20,13 +20,15 @@ struct Dataset {
     std::vector<std::uint32_t> item_attributes{};  ///< For a table, each column's attribute, from 0.
     Names ids{};                                   ///< Each row's id, or none. Several id columns are joined by `|`.
     Names classes{};                               ///< Each row's class, or none. A missing class is empty.
+    std::uint64_t first_row = 0;                   ///< The rows before these, where they are one part's of a file...
+    std::uint64_t all_rows = 0;                    ///< ...and the rows of all parts.
     ReadOptions options{};  ///< How it was read, with all that was found out. A model stores its `read_settings`.
     std::string note{};     ///< The same in words.
     std::vector<std::string> warnings{};  ///< Where the file could mean something else, and the option that settles it.
 
     /// A row's id, or else its number from 1.
     [[nodiscard]] std::string row_name(std::size_t row) const {
-        return ids.empty() ? std::to_string(row + 1) : ids[row];
+        return ids.empty() ? std::to_string(first_row + row + 1) : ids[row];
     }
 };
 

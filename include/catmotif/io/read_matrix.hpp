@@ -16,10 +16,19 @@ namespace catmotif {
 
 namespace detail {
 
-[[nodiscard]] inline Dataset described(Dataset data, const ReadPlan& plan) {
+[[nodiscard]] inline bool holds_several(const SparseMatrix<>& matrix) {
+    const auto several = [](std::size_t begin, std::size_t end) { return end - begin > 1; };
+    return std::adjacent_find(matrix.offsets().begin(), matrix.offsets().end(), several) != matrix.offsets().end();
+}
+
+/// `several` says whether any row has more than one item.
+[[nodiscard]] inline Dataset described(Dataset data, const ReadPlan& plan, bool several = true) {
     data.options = plan.options;
     data.note =
-        plan.describe() + "; " + count_of(data.matrix.rows(), "row") + ", " + count_of(data.matrix.columns(), "column");
+        plan.describe() + "; " + count_of(data.all_rows, "row") + ", " + count_of(data.matrix.columns(), "column");
+    if (!several && data.all_rows > 1 && (plan.layout() == Layout::baskets || plan.layout() == Layout::pairs)) {
+        add_doubt(data.warnings, doubt_single_items(plan, data.items));
+    }
     return data;
 }
 
@@ -27,11 +36,14 @@ namespace detail {
     if (text.plan.format == Format::matrix_market) {
         MarketReader entries(text.plan);
         entries.read(text.blocks, options);
-        return described(std::move(entries).finish(options), text.plan);
+        std::vector<std::uint32_t> used = entries.used_columns();
+        return described(std::move(entries).finish(std::move(used), options), text.plan);
     }
     RowCollector rows;
     rows.read(text.blocks, text.plan, options);
-    return described(std::move(rows).finish(text.plan, options), text.plan);
+    Dataset data = std::move(rows).finish(text.plan, options);
+    const bool several = holds_several(data.matrix);
+    return described(std::move(data), text.plan, several);
 }
 
 }  // namespace detail

@@ -34,7 +34,8 @@ struct ReadPlan {
     Format format{};
     ReadOptions options{};  ///< With the layout, and for delimited text the separator and the header, filled in.
     std::string title{};
-    bool hurried = false;  ///< A pipe fell silent, so fewer lines than usual decided.
+    std::vector<std::string> header{};  ///< The names as the file has them, or none.
+    bool hurried = false;               ///< A pipe fell silent, so fewer lines than usual decided.
 
     std::vector<std::string> columns{};  ///< The names of a line's cells. A basket may have more cells, or fewer.
     std::vector<std::uint32_t> attribute_columns{};  ///< The columns that have none of the roles below.
@@ -46,13 +47,14 @@ struct ReadPlan {
     std::vector<std::pair<std::string, std::string>> item_names{};  ///< In SPMF, each item's number and name.
     MarketShape market{};
 
-    std::uint64_t data_offset = 0;  ///< Where the first record starts, in bytes of text.
-    std::uint64_t data_line = 1;
     std::vector<std::string> warnings{};
 
     [[nodiscard]] Layout layout() const noexcept { return options.layout; }
     /// Whether lines of one id make one row.
     [[nodiscard]] bool groups_lines() const noexcept { return item_column && !id_columns.empty(); }
+
+    /// The separator between cells whose quotes may hold line ends, or 0 where they may not.
+    [[nodiscard]] char quote_separator() const noexcept { return format == Format::arff ? '\0' : options.separator; }
 
     /// "read shop.csv as baskets: comma-separated, no header".
     [[nodiscard]] std::string describe() const {

@@ -90,8 +90,14 @@ public:
     explicit TableReader(const std::filesystem::path& path, const ReadOptions& options = {})
         : TableReader(std::make_unique<FileSource>(path), source_name(path), options) {}
     TableReader(std::unique_ptr<ByteSource> source, const std::string& name, const ReadOptions& options = {})
-        : TableReader(detail::open_text(std::move(source), name, options, detail::Purpose::stream), options) {}
-    TableReader(detail::OpenText text, ReadOptions options) : text_(std::move(text)), given_(std::move(options)) {
+        : TableReader(std::make_shared<detail::OpenText>(
+                          detail::open_text(std::move(source), name, options, detail::Purpose::stream)),
+                      options) {}
+
+    /// Calls its argument with each text to read, in order.
+    using Walk = std::function<void(detail::FunctionRef<void(detail::OpenText&)>)>;
+    TableReader(ReadPlan shared, Walk walk, ReadOptions options)
+        : plan_(std::move(shared)), walk_(std::move(walk)), given_(std::move(options)) {
         for (const std::uint32_t column : plan().attribute_columns) {
             attributes_.push_back(plan().columns[column]);
         }
@@ -104,7 +110,7 @@ public:
     [[nodiscard]] bool has_weights() const noexcept { return plan().weight_column.has_value(); }
     /// How it is read, with all that was found out. A model stores its `read_settings`.
     [[nodiscard]] const ReadOptions& options() const noexcept { return plan().options; }
-    [[nodiscard]] const ReadPlan& plan() const noexcept { return text_.plan; }
+    [[nodiscard]] const ReadPlan& plan() const noexcept { return plan_; }
     /// Where the first lines could mean something else, and the option that settles it.
     [[nodiscard]] const std::vector<std::string>& warnings() const noexcept { return plan().warnings; }
     /// The rows delivered so far.
@@ -120,17 +126,27 @@ public:
     /// thrown. To stop, throw from `consume`, or return false from `ReadOptions::progress`, which is called after each
     /// batch and every 50 ms of silence and makes this throw Cancelled. Call it once.
     void read(const std::function<void(const RowBatch&)>& consume) {
+        walk_([&](detail::OpenText& text) { read_text(text, consume); });
+        ended_ = true;
+    }
+
+private:
+    TableReader(const std::shared_ptr<detail::OpenText>& text, const ReadOptions& options)
+        : TableReader(
+              text->plan, [text](auto visit) { visit(*text); }, options) {}
+
+    void read_text(detail::OpenText& text, const std::function<void(const RowBatch&)>& consume) {
         // The consumer is one thread, and few others are needed to keep it fed.
         constexpr std::size_t most_workers = 4;
-        detail::BlockPipeline pipeline(text_.blocks, given_, most_workers);
+        detail::BlockPipeline pipeline(text.blocks, given_, most_workers);
         std::vector<RowBatch> batches(pipeline.slots());
-        std::vector<detail::RecordParser> parsers(pipeline.workers(), detail::RecordParser(plan()));
+        std::vector<detail::RecordParser> parsers(pipeline.workers(), detail::RecordParser(text.plan));
         const auto parse = [&](detail::TextBlock& block, std::size_t slot, std::size_t worker) {
             RowBatch& batch = batches[slot];
             batch.attributes_ = attributes_.size();
             batch.lines_.clear();
             batch.tags_.clear();
-            parsers[worker].parse(block, [&](const detail::Record& record) { batch.add(plan(), record); });
+            parsers[worker].parse(block, [&](const detail::Record& record) { batch.add(text.plan, record); });
         };
         pipeline.run(parse, [&](std::size_t slot) {
             RowBatch& batch = batches[slot];
@@ -139,11 +155,10 @@ public:
                 consume(batch);
             }
         });
-        ended_ = true;
     }
 
-private:
-    detail::OpenText text_;
+    ReadPlan plan_;
+    Walk walk_;
     ReadOptions given_;
     std::vector<std::string> attributes_;
     std::uint64_t rows_ = 0;

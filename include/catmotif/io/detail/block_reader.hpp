@@ -137,6 +137,12 @@ public:
         offset_ += count;
     }
 
+    /// Waits for the byte after a CR that was taken, so that `offset()` is surely the start of a line.
+    void take_feed() {
+        peek(1);
+        take(0);
+    }
+
     /// Reads the source, of which nothing has been taken, through a decompressor.
     void decompress(Decompressor decompressor) {
         source_ = decompressor(std::move(source_), held().substr(0, held().size() - (added_end_ ? 1 : 0)), name_);

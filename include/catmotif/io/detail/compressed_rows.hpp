@@ -29,6 +29,11 @@ void reserve_for(std::vector<T>& entries, std::size_t more, double share) {
     }
 }
 
+inline void sort_distinct(std::vector<std::uint32_t>& numbers) {
+    std::sort(numbers.data(), numbers.data() + numbers.size());
+    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+}
+
 /// Rows of codes in any order and with repeats, on their way to a SparseMatrix.
 struct CompressedRows {
     std::vector<std::size_t> offsets{0};
@@ -113,7 +118,7 @@ private:
     }
 
     [[gnu::noinline]] static bool sort_long(std::span<std::uint32_t> row) {
-        std::sort(row.begin(), row.end());
+        std::sort(row.data(), row.data() + row.size());
         const auto end = std::unique(row.begin(), row.end());
         std::fill(end, row.end(), gap);
         return end != row.end();

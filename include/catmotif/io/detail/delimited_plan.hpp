@@ -69,6 +69,8 @@ private:
         if (options_->header == true) {
             plan_->title = above == 0 ? "" : rows_[0][rows_[0].extent() - 1];
             header_ = &rows_[above];
+            const std::span<std::string_view> names = header_->cells.first(header_->extent());
+            plan_->header.assign(names.begin(), names.end());
             rows_ = rows_.subspan(above + 1);
         }
     }

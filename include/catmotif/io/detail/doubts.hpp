@@ -153,11 +153,9 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
                : "";
 }
 
-[[nodiscard]] inline std::string doubt_single_items(const ReadPlan& plan, std::span<const std::size_t> offsets,
-                                                    const Names& items) {
-    const auto several = [](std::size_t begin, std::size_t end) { return end - begin > 1; };
-    if (offsets.size() < 3 || items.empty() ||
-        std::adjacent_find(offsets.begin(), offsets.end(), several) != offsets.end()) {
+/// For baskets of which none holds more than one item.
+[[nodiscard]] inline std::string doubt_single_items(const ReadPlan& plan, const Names& items) {
+    if (items.empty()) {
         return {};
     }
     return "every basket holds one item, such as " + quote(items[items.size() - 1]) + "; " +

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/io/detail/compressed_rows.hpp>
 #include <catmotif/io/detail/name_store.hpp>
 #include <catmotif/io/detail/row_coder.hpp>
 
@@ -28,8 +29,7 @@ public:
         } else {
             std::copy_if(codes.begin(), codes.end(), std::back_inserter(numbers_),
                          [](std::uint32_t code) { return code < named_code; });
-            std::sort(numbers_.begin(), numbers_.end());
-            numbers_.erase(std::unique(numbers_.begin(), numbers_.end()), numbers_.end());
+            sort_distinct(numbers_);
         }
     }
 

@@ -45,6 +45,8 @@ public:
         }
     }
 
+    [[nodiscard]] std::size_t rows() const noexcept { return ids_.size(); }
+
     /// Turns the runs into rows, and gives each its id.
     void join(CompressedRows& runs, RowTags& tags) {
         ids_.freeze();

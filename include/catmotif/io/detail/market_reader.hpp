@@ -41,7 +41,18 @@ public:
         }
     }
 
-    [[nodiscard]] Dataset finish(const ReadOptions& options) && {
+    /// The columns that have ones, where only those are kept.
+    [[nodiscard]] std::vector<std::uint32_t> used_columns() const {
+        std::vector<std::uint32_t> used;
+        for (const Place& one : std::span(ones_).first(keeps_all_columns() ? 0 : ones_.size())) {
+            used.push_back(one.column);
+        }
+        sort_distinct(used);
+        return used;
+    }
+
+    /// `columns` are the `used_columns()` of all parts.
+    [[nodiscard]] Dataset finish(std::vector<std::uint32_t> columns, const ReadOptions& options) && {
         const std::size_t row_count = std::min(shape_.rows, shape_.end_row) - shape_.first_row;
         CompressedRows rows = gather_rows(row_count, [&](const auto& visit) {
             for (const Place& one : ones_) {
@@ -50,14 +61,11 @@ public:
         });
         ones_ = {};
         ones_.shrink_to_fit();
-        // A column costs four bytes, so far more columns than entries are left out unless they are used.
-        const bool all = shape_.columns <= max_unused_size || shape_.columns - max_unused_size <= count_;
-        std::vector<std::uint32_t> columns = all ? std::vector<std::uint32_t>(shape_.columns) : rows.indices;
+        const bool all = keeps_all_columns();
+        sort_distinct(columns);
         if (all) {
+            columns.resize(shape_.columns);
             std::iota(columns.begin(), columns.end(), 0);
-        } else {
-            std::sort(columns.begin(), columns.end());
-            columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
         }
         rows.finish(options, [&](std::span<std::uint32_t> run) {
             for (std::uint32_t& index : run.first(all ? 0 : run.size())) {
@@ -69,6 +77,8 @@ public:
             ++column;
         }
         data.items = Names(std::move(columns), {}, {});
+        data.first_row = shape_.first_row;
+        data.all_rows = shape_.rows;
         return data;
     }
 
@@ -85,6 +95,11 @@ private:
     struct alignas(64) Batch {
         std::vector<Entry> entries;
     };
+
+    /// A column costs four bytes, so far more columns than entries are left out unless they are used.
+    [[nodiscard]] bool keeps_all_columns() const noexcept {
+        return shape_.columns <= max_unused_size || shape_.columns - max_unused_size <= count_;
+    }
 
     void parse_entry(const Record& record, Batch& batch) const {
         std::span<const std::string_view> cells = record.cells;

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/core/parallel.hpp>
 #include <catmotif/io/detail/delimited_plan.hpp>
 #include <catmotif/io/detail/market_header.hpp>
 #include <catmotif/io/file_source.hpp>
@@ -28,9 +29,11 @@ struct OpenText {
     return std::size_t{purpose == Purpose::stream ? 32U : 256U} << 10U;
 }
 
+inline constexpr std::string_view gzip_mark = "\x1f\x8b";
+
 /// Unpacks gzip, drops a UTF-8 mark, and refuses what is not text in a one-byte code.
 inline void open_encoding(BlockReader& reader, const ReadOptions& options) {
-    if (reader.peek(2).starts_with("\x1f\x8b")) {
+    if (reader.peek(2).starts_with(gzip_mark)) {
         if (options.gzip == nullptr) {
             throw ParseError({reader.name()}, "this is a gzip file; unpack it, or set ReadOptions::gzip to gunzip");
         }
@@ -114,6 +117,7 @@ inline void plan_spmf(BlockReader& reader, ReadPlan& plan) {
 
 inline void plan_arff(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
     std::vector<bool> truths = read_arff_header(reader, plan);
+    plan.header = plan.columns;
     make_distinct(plan.columns);
     plan.options.header.reset();
     const FirstLines lines(reader, purpose == Purpose::stream ? 1 : sample_lines);
@@ -201,8 +205,6 @@ inline void plan_arff(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
                                 "name the right --separator");
         }
     }
-    plan.data_offset = reader.offset();
-    plan.data_line = reader.line();
     return text;
 }
 

@@ -210,6 +210,12 @@ struct RowTags {
         weights.insert(weights.end(), other.weights.begin(), other.weights.end());
     }
 
+    void append(const RowTags& other, std::size_t row) {
+        other.ids.empty() ? void() : ids.push_back(other.ids[row]);
+        other.classes.empty() ? void() : classes.push_back(other.classes[row]);
+        other.weights.empty() ? void() : weights.push_back(other.weights[row]);
+    }
+
     void clear() {
         ids.clear();
         classes.clear();

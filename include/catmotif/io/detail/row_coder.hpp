@@ -30,6 +30,27 @@ struct alignas(64) CodedLines {
     std::size_t first_new_code = 0;  ///< The worker gave this code, and those after it, to the names below.
     TextList new_names{};
     std::vector<std::uint32_t> new_groups{};
+
+    /// Drops the tagged lines that `keeps` refuses.
+    void keep_if(FunctionRef<bool(std::size_t)> keeps) {
+        RowTags kept_tags;
+        std::size_t kept = 0;
+        count = 0;
+        for (std::size_t i = 0, at = 0; i < ends.size(); ++i) {
+            const std::size_t end = ends[i];
+            if (keeps(i)) {
+                while (at < end) {
+                    codes[count++] = codes[at++];
+                }
+                kept_tags.append(tags, i);
+                lines[kept] = lines[i];
+                ends[kept++] = count;
+            }
+            at = end;
+        }
+        ends.resize(kept);
+        tags = std::move(kept_tags);
+    }
 };
 
 /// One worker's part in reading a matrix: it turns lines into codes, by a table of the names that it met lately.

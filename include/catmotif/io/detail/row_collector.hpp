@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,8 +24,17 @@ namespace catmotif::detail {
 /// its own; and at the end those are renumbered by name, so nothing depends on who read what.
 class RowCollector {
 public:
-    /// Adds the records of one source. All sources must have the same columns and layout.
-    void read(BlockReader& blocks, const ReadPlan& plan, const ReadOptions& options) {
+    /// What all parts have read, where this collector is one of several.
+    struct Whole {
+        std::vector<std::uint32_t> numbers{};
+        std::uint64_t first_row = 0;
+        std::uint64_t rows = 0;
+    };
+
+    /// Adds the records of one source, or those that `sieve` leaves. All sources must have the same columns and layout.
+    void read(BlockReader& blocks, const ReadPlan& plan, const ReadOptions& options,
+              const std::function<void(CodedLines&)>& sieve = {}) {
+        const bool foreseeable = !sieve && rows() == 0;
         constexpr std::size_t most_workers = 16;
         constexpr std::size_t cached_names = 1U << 18U;
         BlockPipeline pipeline(blocks, options, most_workers);
@@ -37,15 +48,28 @@ public:
         };
         pipeline.run(parse, [&](std::size_t slot) {
             CodedLines& batch = batches[slot];
+            if (sieve) {
+                sieve(batch);
+            }
             translate(batch, meanings[batch.worker]);
-            append(batch, plan, pipeline.share());
+            append(batch, plan, foreseeable ? pipeline.share() : 0);
         });
     }
+
+    [[nodiscard]] std::size_t rows() const noexcept { return groups_.rows() != 0 ? groups_.rows() : rows_.rows(); }
+    /// The items so far: small numbers, and all others. Each name that is added gets a column.
+    [[nodiscard]] std::vector<std::uint32_t> numbers() const {
+        return std::move(NumberRanks(rows_.indices, largest_number_).numbers());
+    }
+    [[nodiscard]] NameStore& names() noexcept { return names_; }
+    void set_whole(Whole whole) { whole_ = std::move(whole); }
 
     [[nodiscard]] Dataset finish(const ReadPlan& plan, const ReadOptions& options) && {
         names_.freeze();
         Dataset data;
         data.warnings = plan.warnings;
+        data.first_row = whole_ ? whole_->first_row : 0;
+        data.all_rows = whole_ ? whole_->rows : rows();
         if (plan.groups_lines()) {
             groups_.join(rows_, tags_);
         }
@@ -97,7 +121,11 @@ private:
 
     void number_items(const ReadPlan& plan, const ReadOptions& options, Dataset& data) {
         const bool table = plan.layout() == Layout::table;
-        NumberRanks numbers(table ? std::span<std::uint32_t>() : rows_.indices, largest_number_);
+        const std::span<const std::uint32_t> codes = whole_ ? whole_->numbers : rows_.indices;
+        if (whole_ && !codes.empty()) {
+            largest_number_ = *std::max_element(codes.begin(), codes.end());
+        }
+        NumberRanks numbers(codes.first(table ? 0 : codes.size()), largest_number_);
         const std::vector<std::uint32_t> order = natural_order(names_);
         {
             std::vector<std::uint32_t> columns(order.size());
@@ -112,15 +140,12 @@ private:
         }
         table ? name_values(plan, order, data) : name_items(std::move(numbers.numbers()), order, data);
         CaseDoubt cases;
-        for (std::size_t code = 0; code < names_.size(); ++code) {
+        for (const std::uint32_t code : order) {
             if (!names_.is_value(code)) {
                 cases.add(names_.text(code), names_.group(code));
             }
         }
         add_doubt(data.warnings, cases.doubt());
-        if (!table) {
-            add_doubt(data.warnings, doubt_single_items(plan, rows_.offsets, data.items));
-        }
     }
 
     void name_items(std::vector<std::uint32_t> small, std::span<const std::uint32_t> order, Dataset& data) const {
@@ -151,7 +176,7 @@ private:
             ++distinct[attribute];
         }
         data.items = Names({}, {}, std::move(texts));
-        add_doubt(data.warnings, doubt_distinct(plan, distinct, rows_.rows()));
+        add_doubt(data.warnings, doubt_distinct(plan, distinct, data.all_rows));
     }
 
     CompressedRows rows_;
@@ -159,6 +184,7 @@ private:
     NameStore names_;
     LineGroups groups_;
     std::uint32_t largest_number_ = 0;
+    std::optional<Whole> whole_;
 };
 
 }  // namespace catmotif::detail
