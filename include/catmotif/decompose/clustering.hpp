@@ -28,6 +28,12 @@ struct Clustering {
 
     [[nodiscard]] std::size_t size() const noexcept { return patterns.rows(); }
 
+    void add(std::span<const Id> pattern, Id size, Id home) {
+        patterns.add(pattern);
+        sizes.push_back(size);
+        homes.push_back(home);
+    }
+
     [[nodiscard]] double distance(std::size_t row, const PreparedRows& rows, const Metric& metric) const {
         return metric(rows.sizes[row], sizes[labels[row]], mismatches[row]);
     }
@@ -75,9 +81,7 @@ inline void tidy(Clustering& clustering, std::size_t workers) {
         Id& number = numbers[copies.distinct_of[label]];
         if (number == no_id) {
             number = static_cast<Id>(tidied.size());
-            tidied.patterns.add(old.row(label));
-            tidied.sizes.push_back(clustering.sizes[label]);
-            tidied.homes.push_back(clustering.homes[label]);
+            tidied.add(old.row(label), clustering.sizes[label], clustering.homes[label]);
         }
         label = number;
     }

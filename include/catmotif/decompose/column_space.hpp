@@ -14,24 +14,31 @@
 
 namespace catmotif::detail {
 
-/// The engine's own numbering of columns. One that most rows have is flipped, to stand for its absence: that keeps all
-/// mismatch counts and makes dense rows sparse. Columns are then ranked, rarest first, so that a sorted row starts with
-/// what tells most about it.
+/// The engine's own numbering of columns. In a dense matrix, those that most rows have are flipped, to stand for their
+/// absence: that keeps all mismatch counts and makes the rows sparse. Columns are then ranked, rarest first, so that a
+/// sorted row starts with what tells most about it.
 class ColumnSpace {
 public:
     ColumnSpace() = default;
 
     /// From the number of the `rows` that have each column. Columns that none has are left out.
     ColumnSpace(std::vector<Id> counts, std::size_t rows) {
+        std::size_t ones = 0;
+        std::size_t saved = 0;
         for (Id column = 0; column < counts.size(); ++column) {
             if (counts[column] != 0) {
                 column_of_.push_back(column);
+                ones += counts[column];
+                saved += std::max(2 * std::size_t{counts[column]}, rows) - rows;
             }
         }
-        radix_sort(column_of_, [&](Id column) { return std::min<std::size_t>(counts[column], rows - counts[column]); });
+        const auto flips = [&, pays = 16 * saved > ones](Id column) {
+            return pays && 2 * std::size_t{counts[column]} > rows;
+        };
+        radix_sort(column_of_, [&](Id column) { return flips(column) ? rows - counts[column] : counts[column]; });
         slot_of_.resize(size());
         for (Id rank = 0; rank < size(); ++rank) {
-            if (2 * std::size_t{counts[column_of_[rank]]} > rows) {
+            if (flips(column_of_[rank])) {
                 flipped_.push_back(rank);
                 slot_of_[rank] = static_cast<Id>(flipped_.size());
             }
@@ -59,6 +66,26 @@ public:
         const std::size_t start = out.size();
         append_flipped(columns, out, [&](Id column) { return rank_of_[column]; });
         sort_row(std::span(out).subspan(start), set);
+    }
+
+    /// Writes `rows` as sorted ranks. Where no column is flipped, they keep their memory.
+    [[nodiscard]] RowList encode(RowList rows, std::size_t workers, InstructionSet set) const {
+        if (!flipped_.empty()) {
+            return build_rows(rows.rows(), workers, [&](std::size_t at, std::vector<Id>& ids, std::size_t) {
+                encode(rows.row(at), ids, set);
+            });
+        }
+        parallel_blocks(rows.rows(), rows.rows() / (16 * workers) + 64, workers,
+                        [&](std::size_t begin, std::size_t end, std::size_t) {
+                            for (Id& id : std::span(rows.ids).subspan(rows.offsets[begin],
+                                                                      rows.offsets[end] - rows.offsets[begin])) {
+                                id = rank_of_[id];
+                            }
+                            for (std::size_t row = begin; row < end; ++row) {
+                                sort_row(rows.writable(row), set);
+                            }
+                        });
+        return rows;
     }
 
     /// Appends the columns that `ranks` stand for to `out`, in no order.

@@ -10,6 +10,7 @@
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/types.hpp>
 #include <catmotif/decompose/column_tally.hpp>
+#include <catmotif/decompose/group_rows.hpp>
 #include <catmotif/matrix/row_list.hpp>
 
 namespace catmotif::detail {
@@ -18,17 +19,15 @@ namespace catmotif::detail {
 /// that leave are dropped from a column's list when it is next read. It keeps its memory from one load to the next.
 class GroupMatrix {
 public:
-    /// Takes the `members` of `list`, each XOR `base`, over columns below `columns`. The base gets the first numbers.
+    /// Takes the rising `members` of `list`, each XOR `base`, over columns below `columns`. The base gets the first
+    /// numbers. The list must outlive the load.
     void load(const RowList& list, std::span<const Weight> weights, std::size_t columns, std::span<const Id> members,
               std::span<const Id> base) {
-        std::size_t most = base.size() * members.size() + 1;
-        for (const Id member : members) {
-            most += list.length(member);
+        if (base.empty() && members.size() == list.rows()) {
+            ones_.borrow(list, columns);
+        } else {
+            ones_.copy(list, columns, members, base);
         }
-        grow(ids_, most);
-        grow(local_of_, columns);
-        grow(globals_, std::min(most + base.size(), columns + 1));
-        copy_rows(list, members, base);
         members_.assign(members.begin(), members.end());
         weights_.resize(members.size());
         std::transform(members.begin(), members.end(), weights_.begin(), [&](Id member) { return weights[member]; });
@@ -40,25 +39,24 @@ public:
         ones_removed_ = postings_read_ = 0;
         overlaps_.assign(members.size(), 0);
         grow(touched_, members.size() + 1);
-        tally_.make_room(columns_);
-        marks_.make_room(columns_);
+        tally_.make_room(ones_.columns());
+        marks_.make_room(ones_.columns());
         index_columns();
     }
 
     [[nodiscard]] std::size_t left() const noexcept { return left_; }
-    [[nodiscard]] std::size_t columns() const noexcept { return columns_; }
+    [[nodiscard]] std::size_t columns() const noexcept { return ones_.columns(); }
+    [[nodiscard]] std::size_t ones() const noexcept { return ones_.ids().size(); }
     /// Whether the searches since the load have read far more than the rows that they took away.
-    [[nodiscard]] bool crawls() const noexcept { return postings_read_ > 6 * ones_removed_ + offsets_.back() + 4096; }
+    [[nodiscard]] bool crawls() const noexcept { return postings_read_ > 6 * ones_removed_ + ones() + 4096; }
     [[nodiscard]] bool is_left(Id row) const noexcept { return overlaps_[row] != gone; }
-    [[nodiscard]] std::span<const Id> row(Id row) const noexcept {
-        return {ids_.data() + offsets_[row], ids_.data() + offsets_[row + 1]};
-    }
+    [[nodiscard]] std::span<const Id> row(Id row) const noexcept { return ones_.row(row); }
     [[nodiscard]] Weight weight(Id row) const noexcept { return weights_[row]; }
     [[nodiscard]] Weight weight() const noexcept { return weight_; }
     [[nodiscard]] Weight count(Id column) const noexcept { return counts_[column]; }
     /// The numbers that a row and a column had when they were loaded.
     [[nodiscard]] Id member(Id row) const noexcept { return members_[row]; }
-    [[nodiscard]] Id global(Id column) const noexcept { return globals_[column]; }
+    [[nodiscard]] Id global(Id column) const noexcept { return ones_.global(column); }
 
     [[nodiscard]] std::span<const Id> rows() {
         if (rows_.size() != left_) {
@@ -143,59 +141,24 @@ public:
 private:
     static constexpr Id gone = no_id;
 
-    void copy_rows(const RowList& list, std::span<const Id> members, std::span<const Id> base) {
-        Id* const local_of = local_of_.data();  // Numbers from 1, so that 0 is "not seen".
-        Id* const globals = globals_.data();
-        Id known = 0;
-        for (const Id column : base) {
-            globals[known] = column;
-            local_of[column] = ++known;
-        }
-        const Id based = known;
-        last_with_.assign(std::size_t{based} + 1, no_id);
-        Id* const last_with = last_with_.data();
-        offsets_.resize(members.size() + 1);
-        Id* next = ids_.data();
-        longest_ = 0;
-        for (Id at = 0; at < members.size(); ++at) {
-            for (const Id column : list.row(members[at])) {
-                const Id seen = local_of[column];
-                const Id fresh = seen == 0 ? 1 : 0;
-                globals[known] = column;
-                known += fresh;
-                const Id local = (seen | (known & (0 - fresh))) - 1;
-                local_of[column] = local + 1;
-                last_with[std::min(local, based)] = at;
-                *next = local;
-                next += local >= based ? 1 : 0;
-            }
-            for (Id local = 0; local < based; ++local) {
-                *next = local;
-                next += last_with[local] != at ? 1 : 0;
-            }
-            offsets_[at + 1] = static_cast<std::size_t>(next - ids_.data());
-            longest_ = std::max(longest_, offsets_[at + 1] - offsets_[at]);
-        }
-        columns_ = known;
-        std::for_each(globals, globals + known, [&](Id column) { local_of[column] = 0; });
-    }
-
     void index_columns() {
-        counts_.assign(columns_, 0);
-        lengths_.assign(columns_, 0);
-        starts_.resize(columns_);
-        for (const Id member : rows_) {
-            const Weight weight = weights_[member];
-            for (const Id column : row(member)) {
-                counts_[column] += weight;
-                ++lengths_[column];
-            }
+        lengths_.assign(columns(), 0);
+        for (const Id column : ones_.ids()) {
+            ++lengths_[column];
         }
+        counts_.assign(lengths_.begin(), lengths_.end());
+        starts_.resize(columns());
         std::inclusive_scan(lengths_.begin(), lengths_.end(), starts_.begin(), std::plus<>(), std::size_t{0});
-        grow(postings_, offsets_.back());
+        grow(postings_, ones());
+        longest_ = 0;
         for (auto member = static_cast<Id>(left_); member-- > 0;) {
-            for (const Id column : row(member)) {
+            const std::span<const Id> ids = row(member);
+            longest_ = std::max(longest_, ids.size());
+            for (const Id column : ids) {
                 postings_[--starts_[column]] = member;
+            }
+            if (const Weight more = weights_[member] - 1; more != 0) {
+                std::for_each(ids.begin(), ids.end(), [&](Id column) { counts_[column] += more; });
             }
         }
     }
@@ -238,7 +201,7 @@ private:
         for (const Id column : columns) {
             listed += lengths_[column];
         }
-        if (listed <= rows.size() * (offsets_.back() / weights_.size() + 8)) {
+        if (listed <= rows.size() * (ones() / weights_.size() + 8)) {
             std::for_each(columns.begin(), columns.end(), [&](Id column) { walk<false>(column, nullptr); });
             return;
         }
@@ -251,8 +214,7 @@ private:
 
     std::vector<Id> members_;
     std::vector<Weight> weights_;
-    std::vector<std::size_t> offsets_;
-    std::vector<Id> ids_;
+    GroupRows ones_;
     std::vector<Id> rows_;      ///< Those left, and some that have gone.
     std::vector<Id> overlaps_;  ///< 0 between calls, or `gone`.
     std::size_t left_ = 0;
@@ -262,15 +224,11 @@ private:
     Weight weight_ = 0;
     Id first_ = 0;
 
-    std::size_t columns_ = 0;
-    std::vector<Id> globals_;
     std::vector<Weight> counts_;
     std::vector<std::size_t> starts_;
     std::vector<Id> lengths_;
     std::vector<Id> postings_;
 
-    std::vector<Id> local_of_;
-    std::vector<Id> last_with_;
     std::vector<Id> touched_;
     std::vector<Id> sorted_;
     ColumnTally tally_;

@@ -22,6 +22,10 @@ using GroupPattern = std::vector<RowGroup::Id>;
 
 /// `initializer(group, random, pattern)` fills the empty `pattern` with the columns from which a rank-one step starts.
 /// Several threads call it at once, each on a group of its own. Results repeat if it draws only on `random`.
+///
+/// It may declare `bool central() const`: true if it starts from the centre of all rows whenever every two of them
+/// share a column. The engine then knows the first step on each A₁ without taking it, which saves a third of the
+/// splitting.
 template <class I>
 concept Initializer = std::invocable<const I&, RowGroup&, Random&, GroupPattern&>;
 
@@ -53,6 +57,8 @@ inline constexpr std::size_t initializer_sample = 64;
 
 /// Starts from the centre of all rows.
 struct CenterInit {
+    [[nodiscard]] static constexpr bool central() noexcept { return true; }
+
     void operator()(RowGroup& group, Random& random, GroupPattern& pattern) const {
         for (const RowGroup::Id column : group.common_columns()) {
             if (group.count(column) > group.weight() / 2) {
@@ -130,6 +136,8 @@ struct GraphGrowingInit {
 
 /// Starts from the centre of the rows that share a column with a random row.
 struct NeighborhoodInit {
+    [[nodiscard]] static constexpr bool central() noexcept { return true; }
+
     void operator()(RowGroup& group, Random& random, GroupPattern& pattern) const {
         group.centre(detail::neighbours(group, group.random_row(random)), pattern);
     }
@@ -165,6 +173,7 @@ public:
     }
 
     [[nodiscard]] std::string_view name() const noexcept { return names[which_]; }
+    [[nodiscard]] bool central() const noexcept { return which_ < 2; }
 
     void operator()(RowGroup& group, Random& random, GroupPattern& pattern) const {
         switch (which_) {

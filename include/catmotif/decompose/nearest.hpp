@@ -33,10 +33,7 @@ public:
 
     IndexedPatterns(const RowList& patterns, std::size_t columns)
         : space_(count_columns(patterns, columns), patterns.rows()),
-          patterns_(build_rows(patterns.rows(), 1,
-                               [&](std::size_t at, std::vector<Id>& ids, std::size_t /*worker*/) {
-                                   space_.encode(patterns.row(at), ids, resolve());
-                               })),
+          patterns_(space_.encode(patterns, 1, resolve())),
           sizes_(lengths(patterns)),
           index_(patterns_, sizes_, space_.size(), no_id) {
         index_.thin_last_column();

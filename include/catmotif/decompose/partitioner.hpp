@@ -19,7 +19,7 @@ namespace catmotif {
 
 namespace detail {
 
-[[nodiscard]] inline Engine make_engine(Start start, const ObjectiveRef& goal, const Metric& metric,
+[[nodiscard]] inline Engine make_engine(const StepPolicies& policies, const Metric& metric,
                                         const DecomposeOptions& options) {
     if (options.radius && options.max_patterns != 0) {
         throw ArgumentError("give a radius or a number of patterns, not both");
@@ -28,7 +28,7 @@ namespace detail {
     if (options.pattern_cost != 0 && !options.refine) {
         throw ArgumentError("a pattern cost acts in refinement, so refinement cannot be off");
     }
-    return {{start, goal, options.seed}, metric, options.refine, options.pattern_cost, runtime_of(options)};
+    return {policies, metric, options.refine, options.pattern_cost, runtime_of(options)};
 }
 
 [[nodiscard]] inline Assembled decompose_rows(WeightedRows given, Engine engine, const DecomposeOptions& options) {
@@ -78,7 +78,11 @@ struct Partitioner {
 
 private:
     [[nodiscard]] detail::Engine make_engine(const DecomposeOptions& options) const {
-        return detail::make_engine(initializer, detail::ObjectiveRef(objective), detail::Metric(distance), options);
+        detail::StepPolicies policies{initializer, detail::ObjectiveRef(objective), options.seed};
+        if constexpr (requires { initializer.central(); }) {
+            policies.central = initializer.central();
+        }
+        return detail::make_engine(policies, detail::Metric(distance), options);
     }
 };
 

@@ -100,20 +100,21 @@ inline void check_countable(const WeightedRows& rows) {
     std::vector<Id> counts = count_columns(given.list, given.columns);
     const std::vector<Id> kept = rows_in_company(given.list, counts, loners);
     PreparedRows rows{.space = kept.empty() ? ColumnSpace() : ColumnSpace(std::move(counts), kept.size())};
-    rows.list = build_rows(kept.size(), runtime.workers, [&](std::size_t at, std::vector<Id>& ids, std::size_t) {
-        rows.space.encode(given.list.row(kept[at]), ids, runtime.set);
-    });
-    rows.weights.resize(kept.size());
+    if (kept.size() < given.list.rows()) {
+        rows.loners = std::exchange(given, {});
+        for (const Id row : kept) {
+            given.list.add(rows.loners.list.row(row));
+            given.weights.push_back(rows.loners.weights[row]);
+        }
+        rows.places = leave_only_loners(rows.loners, kept);
+    }
+    rows.weights = std::move(given.weights);
     rows.sizes.resize(kept.size());
     for (Id at = 0; at < kept.size(); ++at) {
-        rows.weights[at] = given.weights[kept[at]];
-        rows.sizes[at] = static_cast<Id>(given.list.length(kept[at]));
+        rows.sizes[at] = static_cast<Id>(given.list.length(at));
         rows.empty_row = rows.sizes[at] == 0 ? at : rows.empty_row;
     }
-    if (kept.size() < given.list.rows()) {
-        rows.places = leave_only_loners(given, kept);
-        rows.loners = std::move(given);
-    }
+    rows.list = rows.space.encode(std::move(given.list), runtime.workers, runtime.set);
     return rows;
 }
 

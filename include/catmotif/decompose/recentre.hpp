@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -23,8 +24,9 @@ public:
     [[nodiscard]] std::span<const Id> centre(std::span<const Id> members) {
         tally_.make_room(rows_->space.size());
         tally_.clear();
-        for (const Id row : members) {
-            tally_.add(rows_->list.row(row), rows_->weights[row]);
+        for (std::size_t at = 0; at < members.size(); ++at) {
+            rows_->list.prefetch(members, at);
+            tally_.add(rows_->list.row(members[at]), rows_->weights[members[at]]);
         }
         centre_.clear();
         for (const Id column : tally_.columns()) {
@@ -96,11 +98,13 @@ private:
     std::vector<Id> mismatches_;
 };
 
-/// Moves each pattern that `stale` flags to the centre of its rows, if they all stay in the ball.
-inline void recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
-                     const Ball& ball, const Runtime& runtime) {
+/// Moves each pattern that `stale` flags to the centre of its rows, if they all stay in the ball. Returns how many
+/// moved.
+inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
+                            const Ball& ball, const Runtime& runtime) {
     const RowList members_of = positions_by_label(clustering.labels, clustering.size());
     std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
+    std::atomic<std::size_t> moved{0};
     const auto best_pattern = [&](std::size_t pattern, Centring& centring) {
         const std::span<const Id> members = members_of.row(pattern);
         const std::span<const Id> old = clustering.patterns.row(pattern);
@@ -120,6 +124,7 @@ inline void recentre(Clustering& clustering, std::span<const std::uint8_t> stale
         }
         centring.record(members, clustering);
         clustering.sizes[pattern] = size;
+        ++moved;
         return centre;
     };
     clustering.patterns = build_rows(clustering.size(), runtime.workers,
@@ -127,6 +132,7 @@ inline void recentre(Clustering& clustering, std::span<const std::uint8_t> stale
                                          const std::span<const Id> best = best_pattern(pattern, workers[worker]);
                                          ids.insert(ids.end(), best.begin(), best.end());
                                      });
+    return moved;
 }
 
 }  // namespace catmotif::detail

@@ -159,10 +159,11 @@ private:
     return changed;
 }
 
-/// Moves rows, drops patterns and re-centres, in rounds, for as long as that is worth its time.
+/// Moves rows, drops patterns and re-centres, in rounds. Only a round that moved many centres leaves enough for another
+/// to gain.
 inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
                    const Runtime& runtime) {
-    constexpr int most_rounds = 2;
+    constexpr int most_rounds = 3;
     const auto cost = [&](const Clustering& some) {
         return std::pair(Uint128{pattern_cost} * some.size() + some.stored_size(rows), some.size());
     };
@@ -178,12 +179,15 @@ inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball&
         if (rows.empty_row != no_id) {
             stale[next.labels[rows.empty_row]] = 0;
         }
-        recentre(next, stale, rows, ball, runtime);
+        const std::size_t moved = recentre(next, stale, rows, ball, runtime);
         tidy(next, runtime.workers);
         if (cost(next) >= cost(clustering)) {
             return;
         }
         clustering = std::move(next);
+        if (8 * moved <= clustering.size()) {
+            return;
+        }
     }
 }
 

@@ -24,6 +24,7 @@ struct StepPolicies {
     Start start;
     ObjectiveRef goal;
     std::uint64_t seed = default_seed;
+    bool central = false;  ///< As the initializer declares.
 };
 
 /// Groups of rows that wait to be split. Small ones travel together, so that a task outweighs its handover.
@@ -67,6 +68,7 @@ public:
                 base_.assign(groups.bases.row(at).begin(), groups.bases.row(at).end());
                 load(groups.members.row(at));
                 run_chain();
+                release_if_large();
             }
             groups = std::exchange(pending_, {});
         }
@@ -75,11 +77,10 @@ public:
     /// Adds this worker's leaves and groups to the result.
     void deliver(Clustering& result) {
         const auto first = static_cast<Id>(result.size());
+        result.patterns.ids.reserve(result.patterns.ids.size() + leaves_.patterns.ids.size());
         for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
-            result.patterns.add(leaves_.patterns.row(leaf));
+            result.add(leaves_.patterns.row(leaf), leaves_.sizes[leaf], leaves_.homes[leaf]);
         }
-        result.sizes.insert(result.sizes.end(), leaves_.sizes.begin(), leaves_.sizes.end());
-        result.homes.insert(result.homes.end(), leaves_.homes.begin(), leaves_.homes.end());
         for (const auto& [row, leaf] : placed_) {
             result.labels[row] = first + leaf;
         }
@@ -96,20 +97,28 @@ private:
         stalled_ = false;
         bool crawling = false;
         for (std::uint64_t link = 0; group_.left() != 0; ++link) {
+            if (group_.left() == 1) {
+                add_lone_leaf(group_.member(group_.first_row()), head_.node);
+                return;
+            }
             Random random = head_.random.branch(link);
             // Peeling a few rows at a time off a large group is quadratic. The separator takes large bites.
             crawling = crawling || group_.crawls();
-            step_.run(view_, crawling ? Start(separator) : job_->policies.start, random,
-                      stalled_ ? ObjectiveRef(discrete) : job_->policies.goal);
+            const ObjectiveRef goal = stalled_ ? ObjectiveRef(discrete) : job_->policies.goal;
+            step_.run(view_, crawling ? Start(separator) : job_->policies.start, random, goal);
             const std::span<const Id> present = step_.presence();
+            const std::size_t size = step_.pattern().size();
             propose(step_.pattern());
-            measure(present, step_.overlaps(), step_.pattern().size());
+            measure(present, step_.overlaps(), size);
             if (near_.size() == present.size()) {
-                add_leaf();
-            } else if (present.size() < group_.left()) {
-                add_group(present, random);
+                add_leaf(head_.node);
+            } else if (present.size() == group_.left()) {
+                split_by_distance(head_.node, random);
+            } else if (job_->policies.central && !stalled_ && goal.least_score(size) == discrete.least_score(size)) {
+                // Any two rows of A₁ share a column of y, their centre. So a step on A₁ would end where this one did.
+                split_by_distance(add_node(), random);
             } else {
-                split_by_distance();
+                add_group(present, base_, add_node(), random);
             }
             if (++steps_ % 64 == 0 || placed_.size() - reported_ > 4096) {
                 job_->meter.advance(placed_.size() - std::exchange(reported_, placed_.size()), worker_);
@@ -117,30 +126,28 @@ private:
         }
     }
 
-    /// Every row is present, and some are too far.
-    void split_by_distance() {
+    /// The rows present are all of the group `node`, and some are too far.
+    void split_by_distance(Id node, const Random& random) {
         const std::span<const Id> rows = step_.presence();
         next_base_ = proposed_;
         if (near_.empty()) {
             propose_nearest_row(rows);
         }
-        add_leaf();
-        members_.clear();
+        add_leaf(node);
+        far_.clear();
         std::size_t saved = 0;
         for (std::size_t at = 0; at < rows.size() && group_.left() != 0; ++at) {
             if (group_.is_left(rows[at])) {
-                members_.push_back(group_.member(rows[at]));
+                far_.push_back(rows[at]);
                 saved += 2 * std::size_t{step_.overlaps()[at]};
             }
         }
         // Going on as rows XOR y must save a one for each row, or such steps could repeat for ever less gain. The
         // discrete objective always saves that much, so it takes over a chain in which another has stalled.
-        if (saved < members_.size() * (step_.pattern().size() + 1)) {
+        if (saved < far_.size() * (step_.pattern().size() + 1)) {
             stalled_ = true;
-        } else if (!members_.empty()) {
-            base_.swap(next_base_);
-            sort_row(members_, job_->set);
-            load(members_);
+        } else if (!far_.empty()) {
+            add_group(far_, next_base_, node, random);
         }
     }
 
@@ -196,29 +203,38 @@ private:
         near_.resize(count);
     }
 
-    void add_leaf() {
+    void add_leaf(Id home) {
         for (std::size_t at = 0; at < near_.size(); ++at) {
             placed_.emplace_back(group_.member(near_[at]), static_cast<Id>(leaves_.size()));
             job_->result.mismatches[group_.member(near_[at])] = near_mismatches_[at];
         }
         sort_row(proposed_, job_->set);
-        leaves_.patterns.add(proposed_);
-        leaves_.sizes.push_back(proposed_size_);
-        leaves_.homes.push_back(head_.node);
+        leaves_.add(proposed_, proposed_size_, home);
         group_.remove(near_);
     }
 
-    void add_group(std::span<const Id> rows, const Random& random) {
+    void add_lone_leaf(Id member, Id home) {
+        placed_.emplace_back(member, static_cast<Id>(leaves_.size()));
+        leaves_.add(job_->rows.list.row(member), job_->rows.sizes[member], home);
+    }
+
+    [[nodiscard]] Id add_node() { return edges_.emplace_back(job_->nodes++, head_.node).first; }
+
+    /// Sends rows on, XOR `base`, as the group `node`.
+    void add_group(std::span<const Id> rows, std::span<const Id> base, Id node, const Random& random) {
         constexpr std::size_t task_rows = 256;
-        edges_.emplace_back(job_->nodes++, head_.node);
-        pending_.heads.push_back({edges_.back().first, random.branch(0)});
+        group_.remove(rows);
+        if (rows.size() == 1) {
+            add_lone_leaf(group_.member(rows[0]), node);
+            return;
+        }
+        pending_.heads.push_back({node, random.branch(0)});
         for (const Id row : rows) {
             pending_.members.ids.push_back(group_.member(row));
         }
         pending_.members.close();
         sort_row(pending_.members.writable(pending_.heads.size() - 1), job_->set);
-        pending_.bases.add(base_);
-        group_.remove(rows);
+        pending_.bases.add(base);
         if (pending_.members.ids.size() >= task_rows) {
             job_->queue.push(std::exchange(pending_, {}));
         }
@@ -227,6 +243,17 @@ private:
     void load(std::span<const Id> members) {
         group_.load(job_->rows.list, job_->rows.weights, job_->rows.space.size(), members, base_);
         view_.reset();
+        if (members.size() == job_->rows.rows() && job_->rows.empty_row != no_id) {
+            group_.remove({&job_->rows.empty_row, 1});
+        }
+    }
+
+    void release_if_large() {
+        if (group_.ones() > (1U << 21U)) {
+            group_ = {};
+            view_ = RowGroup(group_);
+            step_ = Alternation(group_);
+        }
     }
 
     [[nodiscard]] Id true_size(Id row) const noexcept { return job_->rows.sizes[group_.member(row)]; }
@@ -246,7 +273,7 @@ private:
     std::vector<Id> near_;
     std::vector<Id> near_mismatches_;
     std::vector<Id> overlaps_;
-    std::vector<Id> members_;
+    std::vector<Id> far_;
     std::vector<Id> next_base_;
 
     PendingGroups pending_;
@@ -269,10 +296,7 @@ private:
     root.members.ids = identity_order(rows.rows());
     root.bases.add(rows.space.flipped());
     if (rows.empty_row != no_id) {
-        std::erase(root.members.ids, rows.empty_row);
-        result.patterns.add(rows.space.flipped());
-        result.sizes.push_back(0);
-        result.homes.push_back(0);
+        result.add(rows.space.flipped(), 0, 0);
     }
     root.members.close();
     job.queue.push(std::move(root));

@@ -26,6 +26,15 @@ struct RowList {
     [[nodiscard]] std::span<const Id> row(std::size_t i) const noexcept { return {ids.data() + offsets[i], length(i)}; }
     [[nodiscard]] std::span<Id> writable(std::size_t i) noexcept { return {ids.data() + offsets[i], length(i)}; }
 
+    /// Starts to fetch the rows that come a little after `rows[at]`.
+    void prefetch(std::span<const Id> rows, std::size_t at) const noexcept {
+        if (at + 8 < rows.size()) {
+            __builtin_prefetch(&offsets[rows[at + 8]]);
+            __builtin_prefetch(ids.data() + offsets[rows[at + 4]]);
+            __builtin_prefetch(ids.data() + offsets[rows[at + 4] + 1]);
+        }
+    }
+
     /// Ends the row whose ids were just appended.
     void close() { offsets.push_back(ids.size()); }
     void add(std::span<const Id> row) {
