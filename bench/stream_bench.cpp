@@ -149,3 +149,5 @@ const bool added = [] {
 }();
 
 }  // namespace
+
+BENCHMARK_MAIN();

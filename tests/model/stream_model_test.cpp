@@ -1,4 +1,6 @@
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +45,18 @@ TEST_CASE("a stream model keeps its names, classes and way of reading") {
     CHECK(loaded.classes.majority(loaded.clusterer.predict({"yellow", "long"}).cluster) == "banana");
     CHECK(loaded.classes.error() == 0.25);
     CHECK(AnyStreamClusterer::from_bytes(folder.read("fruit")).rows() == 4);
+}
+
+TEST_CASE("a stream model of format version 1 still loads, and goes on") {
+    StreamModel model = load_stream_model(CATMOTIF_SOURCE_DIR "/tests/model/fixtures/stream-v1.model");
+    const StreamOptions& options = model.clusterer.options();
+    CHECK((options.threshold == 0.25 && options.epsilon == 0.25 && options.min_support == 0.3));
+    CHECK((options.max_clusters == 9 && model.clusterer.similarity().name() == "rare-value"));
+    CHECK((model.clusterer.rows() == 7 && model.clusterer.clusters() == 3 && model.clusterer.growth().size() == 7));
+    CHECK(model.clusterer.histogram(0) == std::vector<ValueCount>{{0, "red", 4, 4}, {1, "round", 3, 3}});
+    CHECK(model.attributes == std::vector<std::string>{"colour", "shape"});
+    CHECK(model.reading.id == std::vector<std::string>{"id"});
+    CHECK(model.classes.majority(model.clusterer.add({"yellow", ""})) == "banana");
 }
 
 TEST_CASE("stream models merge with their classes") {
