@@ -90,32 +90,50 @@ public:
     template <class Set>
     CATMOTIF_KERNEL void narrow(const BitmapTable& source, Id own, std::size_t rows, std::span<const Id> items,
                                 Set /*set*/) {
-        const std::uint64_t* const chosen = source.bitmap(own);
+        using Vector = Lanes<std::uint64_t, Set>;
+        constexpr std::size_t lanes = sizeof(Vector) / sizeof(std::uint64_t);
         std::uint64_t* const bits = reset(rows, items.size(), source.planes_);
         const std::size_t words = words_;
+        const std::size_t width = width_;
+        const std::size_t bitmaps = width + planes_;
         const std::size_t source_words = source.words_;
-        for (std::size_t word = 0, at = 0; word < source_words; at += ones_in(chosen[word++])) {
-            if (chosen[word] == 0) {
+        const std::size_t first_plane = source.width_;
+        for (std::size_t word = 0, at = 0; at < rows; word += lanes) {
+            Vector chosen{};
+            Vector offsets{};  // Where each lane's rows go, from `at`.
+            std::size_t size = 0;
+#pragma GCC unroll 4
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                chosen[lane] = word + lane < source_words ? source.bitmap(own)[word + lane] : 0;
+                offsets[lane] = size;
+                size += ones_in(chosen[lane]);
+            }
+            if (size == 0) {
                 continue;
             }
-            const BitPacker<Set> pack(chosen[word]);
+            const BitPacker<Vector> packer(chosen);
             const std::uint64_t* const from = source.bits_.data() + word;
-            const bool spills = at % 64 + ones_in(chosen[word]) > 64;
-            std::uint64_t* to = bits + at / 64;
-            const auto append = [&](std::size_t item) CATMOTIF_KERNEL {
-                const std::uint64_t packed = pack(from[item * source_words]);
-                to[0] |= packed << (at % 64);
-                if (spills) {
-                    to[1] = packed >> (64 - at % 64);
+            for (std::size_t next = 0; next < bitmaps; ++next) {
+                Vector packed;
+                std::memcpy(&packed, from + (next < width ? items[next] : first_plane + next - width) * source_words,
+                            sizeof packed);
+                packer.pack(packed);
+                if (size < 64) {
+                    packed <<= offsets;
+                    std::uint64_t joined = 0;
+#pragma GCC unroll 4
+                    for (std::size_t lane = 0; lane < lanes; ++lane) {
+                        joined |= packed[lane];
+                    }
+                    put_bits(bits + next * words, at, joined);
+                    continue;
                 }
-                to += words;
-            };
-            for (const Id item : items) {
-                append(item);
+#pragma GCC unroll 4
+                for (std::size_t lane = 0; lane < lanes; ++lane) {
+                    put_bits(bits + next * words, at + offsets[lane], packed[lane]);
+                }
             }
-            for (std::size_t plane = 0; plane < planes_; ++plane) {
-                append(source.width_ + plane);
-            }
+            at += size;
         }
         measure_planes();
     }

@@ -32,57 +32,6 @@ CATMOTIF_KERNEL inline auto with_count_type(Weight most, Kernel kernel) {
     return most <= UINT32_MAX ? kernel(std::uint32_t{}) : kernel(std::uint64_t{});
 }
 
-/// Moves the bits that `chosen` marks to the low end of a word, in order.
-template <class Set>
-class BitPacker {
-public:
-    /// A chosen bit moves down by the number of gaps below it. Step s moves those in whose distance bit s is set.
-    explicit BitPacker(std::uint64_t chosen) noexcept : chosen_(chosen) {
-        std::uint64_t gaps = ~chosen << 1U;
-        for (std::size_t step = 0; step < moved_.size(); ++step) {
-            std::uint64_t odd = gaps;
-#pragma GCC unroll 6
-            for (unsigned shift = 1; shift < 64; shift *= 2) {
-                odd ^= odd << shift;
-            }
-            moved_[step] = odd & chosen;
-            chosen = move(chosen, step);
-            gaps &= ~odd;
-        }
-    }
-
-    [[nodiscard]] std::uint64_t operator()(std::uint64_t word) const noexcept {
-        word &= chosen_;
-#pragma GCC unroll 6
-        for (std::size_t step = 0; step < 6; ++step) {
-            word = move(word, step);
-        }
-        return word;
-    }
-
-private:
-    [[nodiscard]] std::uint64_t move(std::uint64_t word, std::size_t step) const noexcept {
-        return (word & ~moved_[step]) | ((word & moved_[step]) >> bit_at(step));
-    }
-
-    std::uint64_t chosen_;
-    std::array<std::uint64_t, 6> moved_{};
-};
-
-#ifdef __x86_64__
-template <>
-class BitPacker<Avx2> {
-public:
-    explicit BitPacker(std::uint64_t chosen) noexcept : chosen_(chosen) {}
-    [[nodiscard]] CATMOTIF_AVX2 std::uint64_t operator()(std::uint64_t word) const noexcept {
-        return __builtin_ia32_pext_di(word, chosen_);
-    }
-
-private:
-    std::uint64_t chosen_;
-};
-#endif
-
 /// The items that are frequent together with an itemset, rising, and their counts with it.
 struct Extensions {
     std::vector<Id> ids{};

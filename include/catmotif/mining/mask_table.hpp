@@ -12,6 +12,7 @@
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/hash.hpp>
 #include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/mining/bit_kernels.hpp>
 #include <catmotif/mining/kernels.hpp>
 
 namespace catmotif::detail {
@@ -31,7 +32,7 @@ public:
     /// Makes it `size` rows, for the caller to fill.
     [[nodiscard]] Row* reset(std::size_t size) {
         size_ = size;
-        return room(rows_, size);
+        return room(rows_, size + 1);  // A vector holds two.
     }
 
     void append(std::span<const Row> more) {
@@ -84,10 +85,22 @@ public:
         for (const Id item : items) {
             chosen |= bit_at(item);
         }
-        const BitPacker<Set> pack(chosen);
-        Row* out = reset(source.size_);
-        for (const Row& row : source.rows()) {
-            *out++ = {pack(row.mask), row.weight};
+        using Vector = Lanes<std::uint64_t, Set>;
+        constexpr std::size_t at_once = sizeof(Vector) / sizeof(Row);
+        Vector lanes{};
+        for (std::size_t row = 0; row < at_once; ++row) {
+            lanes[2 * row] = chosen;
+            lanes[2 * row + 1] = ~Weight{0};
+        }
+        const std::size_t gaps = items.back() + 1 - items.size();
+        const BitPacker<Vector> packer(lanes, static_cast<unsigned>(std::bit_width(gaps)));
+        const Row* const from = source.rows_.data();
+        Row* const out = reset(source.size_);
+        for (std::size_t at = 0, end = size_; at < end; at += at_once) {
+            Vector rows;
+            std::memcpy(&rows, from + at, sizeof rows);
+            packer.pack(rows);
+            std::memcpy(static_cast<void*>(out + at), &rows, sizeof rows);
         }
     }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -37,21 +38,44 @@ struct Projection {
     MaskTable masks{};
 
     /// Whether `rows` rows that weigh `total` are searched faster as masks than as bitmaps, which count 64 rows at a
-    /// time. They are if they are few, or likely to merge, or if the search goes deep enough to fill cubes.
-    [[nodiscard]] bool suits_masks(std::size_t rows, Weight total, Weight min_count, bool whole) const noexcept {
-        if (rows <= 256 || total / 2 >= rows) {
+    /// time. They are if they are few or have merged; or, with many itemsets to count, if they will merge or fit a
+    /// cube.
+    [[nodiscard]] bool suits_masks(std::size_t rows, Weight total, double counted) const noexcept {
+        if (width > MaskTable::max_width) {
+            return false;
+        }
+        if (rows <= 1024 || total / 2 >= rows) {
             return true;
         }
+        if (counted < 400) {
+            return false;
+        }
         double agree = 1;  // The chance that two rows are equal, were the items independent.
-        double ones = 0;
         for (std::size_t item = 0; item < width; ++item) {
             const double share = static_cast<double>(counts[item]) / static_cast<double>(total);
             agree *= share * share + (1 - share) * (1 - share);
-            ones += share;
         }
-        const double usual_four = static_cast<double>(total) * std::pow(ones / static_cast<double>(width), 4);
-        return agree * static_cast<double>(rows) >= 1 ||
-               (width <= (whole ? Cube::max_width : 24) && usual_four >= static_cast<double>(min_count));
+        return agree * static_cast<double>(rows) >= 2 || width <= Cube::max_width;
+    }
+
+    /// A guess at the number of itemsets that will be counted below here, as if the items were independent and alike.
+    [[nodiscard]] double guess_counted(Weight total, Weight min_count, bool whole) const noexcept {
+        const auto items = static_cast<double>(open);
+        const auto rows = static_cast<double>(total);
+        const double share =
+            std::accumulate(counts.data(), counts.data() + open, 0.0,
+                            [](double sum, Weight count) { return sum + static_cast<double>(count); }) /
+            (items * rows);
+        double counted = 0;
+        double sets = items;
+        double count = rows * share;
+        for (std::size_t size = 1; size <= open && count >= static_cast<double>(min_count) && counted < 1e6; ++size) {
+            const double longer = sets * static_cast<double>(open - size) / static_cast<double>(size + 1);
+            counted += whole ? sets * static_cast<double>(width) : longer;
+            sets = longer;
+            count *= share;
+        }
+        return counted;
     }
 
     /// Takes the rows that are in `lists`, as they are or as bitmaps, whichever is cheaper to count pairs in.
@@ -104,7 +128,7 @@ struct Projection {
     const std::size_t width = order.size();
     Projection all{identity_order(width), order.counts(), width, width, Projection::Form::masks, std::move(lists)};
     const std::size_t rows = all.lists.weights.size();
-    if (width > MaskTable::max_width || !all.suits_masks(rows, order.total(), order.min_count(), false)) {
+    if (!all.suits_masks(rows, order.total(), all.guess_counted(order.total(), order.min_count(), false))) {
         all.settle_lists(workers);
         return all;
     }
@@ -170,10 +194,12 @@ private:
     CATMOTIF_KERNEL void narrow_bitmaps(const Projection& from, Id item, std::span<const Id> items, Projection& to,
                                         Set set) const {
         const std::size_t rows = from.bitmaps.rows_with(item, set);
-        const bool masks =
-            items.size() <= MaskTable::max_width && to.suits_masks(rows, from.counts[item], min_count_, whole_);
+        const double counted = to.guess_counted(from.counts[item], min_count_, whole_);
+        const bool masks = to.suits_masks(rows, from.counts[item], counted);
         to.form = masks ? Projection::Form::masks : Projection::Form::bitmaps;
-        if (!masks && items.size() <= MaskTable::max_width && 4 * rows >= 64 * from.bitmaps.words()) {
+        // Squeezing a word of a bitmap costs about as much as counting three.
+        const double saved = 1 - static_cast<double>(rows) / static_cast<double>(64 * from.bitmaps.words());
+        if (!masks && saved * counted < 3 * static_cast<double>(items.size() + 4)) {
             to.bitmaps.blank(from.bitmaps, item, items, set);
             return;
         }
