@@ -36,7 +36,7 @@ public:
         std::iota(rows_.begin(), rows_.end(), 0U);
         left_ = members.size();
         first_ = 0;
-        ones_removed_ = postings_read_ = 0;
+        ones_removed_ = read_ = 0;
         overlaps_.assign(members.size(), 0);
         grow(touched_, members.size() + 1);
         tally_.make_room(ones_.columns());
@@ -48,7 +48,7 @@ public:
     [[nodiscard]] std::size_t columns() const noexcept { return ones_.columns(); }
     [[nodiscard]] std::size_t ones() const noexcept { return ones_.ids().size(); }
     /// Whether the searches since the load have read far more than the rows that they took away.
-    [[nodiscard]] bool crawls() const noexcept { return postings_read_ > 6 * ones_removed_ + ones() + 4096; }
+    [[nodiscard]] bool crawls() const noexcept { return read_ > 10 * ones_removed_ + ones() + 4096; }
     [[nodiscard]] bool is_left(Id row) const noexcept { return overlaps_[row] != gone; }
     [[nodiscard]] std::span<const Id> row(Id row) const noexcept { return ones_.row(row); }
     [[nodiscard]] Weight weight(Id row) const noexcept { return weights_[row]; }
@@ -86,8 +86,10 @@ public:
     /// The column counts of some rows, good until the next call.
     [[nodiscard]] const ColumnTally& tally(std::span<const Id> rows) noexcept {
         tally_.clear();
-        for (const Id member : rows) {
-            tally_.add(row(member), weights_[member]);
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            ones_.prefetch(rows, at);
+            tally_.add(row(rows[at]), weights_[rows[at]]);
+            read_ += row(rows[at]).size();
         }
         return tally_;
     }
@@ -125,6 +127,7 @@ public:
     void remove(std::span<const Id> rows) noexcept {
         left_ -= rows.size();
         for (std::size_t at = 0; at < rows.size() && left_ != 0; ++at) {
+            ones_.prefetch(rows, at);
             const Weight weight = weights_[rows[at]];
             overlaps_[rows[at]] = gone;
             weight_ -= weight;
@@ -178,7 +181,7 @@ private:
         Id* const overlaps = overlaps_.data();
         Id* const begin = postings_.data() + starts_[column];
         Id* kept = begin;
-        postings_read_ += lengths_[column];
+        read_ += lengths_[column];
         for (const Id member : std::span(begin, lengths_[column])) {
             const Id overlap = overlaps[member];
             *kept = member;
@@ -220,7 +223,7 @@ private:
     std::size_t left_ = 0;
     std::size_t longest_ = 0;
     std::size_t ones_removed_ = 0;
-    std::size_t postings_read_ = 0;
+    std::size_t read_ = 0;
     Weight weight_ = 0;
     Id first_ = 0;
 

@@ -47,6 +47,9 @@ public:
     [[nodiscard]] std::span<const Id> row(Id row) const noexcept {
         return {ids_ + offsets_[row], ids_ + offsets_[row + 1]};
     }
+    [[gnu::always_inline]] void prefetch(std::span<const Id> rows, std::size_t at) const noexcept {
+        prefetch_rows(offsets_.data(), ids_, rows, at);
+    }
     /// The number that a column has in the list.
     [[nodiscard]] Id global(Id column) const noexcept { return borrowed_ ? column : globals_[column]; }
 

@@ -84,6 +84,22 @@ public:
     [[nodiscard]] const std::uint64_t* postings() const noexcept { return postings_.data(); }
     [[nodiscard]] Id owner(std::size_t posting) const noexcept { return owners_[posting]; }
 
+    /// Start to fetch what a search for `row` will read: first where its lists begin, and some time later the lists.
+    [[gnu::always_inline]] void prefetch_starts(std::span<const Id> row) const noexcept {
+        for (const Id column : row) {
+            __builtin_prefetch(&starts_[column]);
+        }
+    }
+    [[gnu::always_inline]] void prefetch_lists(std::span<const Id> row) const noexcept {
+        for (const Id column : row) {
+            __builtin_prefetch(postings_.data() + starts_[column]);
+            __builtin_prefetch(postings_.data() + starts_[column] + screen_width - 1);
+            __builtin_prefetch(owners_.data() + starts_[column]);
+        }
+    }
+    /// Whether the index is too large for the cache.
+    [[nodiscard]] bool is_large() const noexcept { return owners_.size() > 100'000; }
+
 private:
     /// Posts every pattern's first column, then every second one, and so on.
     void post(std::vector<Id> going, std::span<std::uint64_t> signatures, std::size_t reach) {

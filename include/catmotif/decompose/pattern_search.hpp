@@ -74,8 +74,24 @@ public:
         return best_;
     }
 
+    /// Calls `visit(at)` for each of `rows` of `list`, and meanwhile fetches what searches for the next will read.
+    template <std::invocable<std::size_t> Visit>
+    void ahead_of(const RowList& list, std::span<const Id> rows, std::size_t reach, Visit visit) const {
+        const auto head = [&](std::size_t at) {
+            const std::span<const Id> row = list.row(rows[at]);
+            return row.first(std::min(row.size(), reach + 1));
+        };
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            if (index_->is_large() && at + 2 < rows.size()) {
+                list.prefetch(rows, at);
+                index_->prefetch_starts(head(at + 2));
+                index_->prefetch_lists(head(at + 1));
+            }
+            visit(at);
+        }
+    }
+
 private:
-    static constexpr std::size_t postings_cap = 256;
     static constexpr std::size_t comparisons_cap = 64;
 
     struct KnownReach {
@@ -83,26 +99,31 @@ private:
         std::size_t reach = 0;
     };
 
+    /// The most postings to read for a row's column `at`. A near pattern nearly always has one of the first few.
+    [[nodiscard]] std::size_t postings_cap(std::size_t at) const noexcept {
+        return effort_ == Effort::exact ? no_id : std::size_t{256} >> std::min<std::size_t>(at, 3);
+    }
+
     template <class Set>
     CATMOTIF_KERNEL void search(Set set) {
         const std::span<const Id> ids = query_.ids;
         const std::uint64_t* const postings = index_->postings();
         std::uint64_t signature = 0;
-        for (std::size_t at = 0; at < ids.size(); ++at) {
-            signature ^= signature_of(ids[at]);
-            __builtin_prefetch(postings + index_->begin(ids[at]));
+        for (const Id column : ids) {
+            signature ^= signature_of(column);
         }
         comparisons_left_ = effort_ == Effort::exact ? no_id : comparisons_cap;
-        const std::size_t cap = effort_ == Effort::exact ? no_id : postings_cap;
         for (std::size_t at = 0, before = query_.strangers; at <= ids.size() && before <= query_.reach;
              ++at, ++before) {
             const Id column = at < ids.size() ? ids[at] : index_->last_column();
             signature ^= at < ids.size() ? signature_of(column) : 0;
-            const std::size_t end = std::min(index_->end(column), index_->begin(column) + cap);
-            for (std::size_t block = index_->begin(column);
-                 block < end && before + position_of(postings[block]) <= query_.reach; block += screen_width) {
-                for (unsigned passed = screen(postings + block, signature, query_.reach - before, set); passed != 0;
-                     passed &= passed - 1) {
+            const std::size_t end = std::min(index_->end(column), index_->begin(column) + postings_cap(at));
+            for (std::size_t block = index_->begin(column); block < end; block += screen_width) {
+                unsigned passed = screen_until_pass(postings, block, end, signature, query_.reach - before, set);
+                if (passed == 0) {
+                    break;
+                }
+                for (; passed != 0; passed &= passed - 1) {
                     const std::size_t posting = block + static_cast<std::size_t>(std::countr_zero(passed));
                     if (posting >= end) {
                         break;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -98,41 +97,46 @@ private:
     std::vector<Id> mismatches_;
 };
 
-/// Moves each pattern that `stale` flags to the centre of its rows, if they all stay in the ball. Returns how many
-/// moved.
+/// Moves each pattern that `stale` flags to the centre of its rows, if they all stay in the ball. The centre is added
+/// as a pattern, and the old one is left without rows. Returns how many moved.
 inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
                             const Ball& ball, const Runtime& runtime) {
-    const RowList members_of = positions_by_label(clustering.labels, clustering.size());
+    const std::size_t before = clustering.size();
+    const RowList members_of = positions_by_label(clustering.labels, before);
     std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
-    std::atomic<std::size_t> moved{0};
-    const auto best_pattern = [&](std::size_t pattern, Centring& centring) {
-        const std::span<const Id> members = members_of.row(pattern);
-        const std::span<const Id> old = clustering.patterns.row(pattern);
-        if (stale[pattern] == 0 || members.empty() || (members.size() == 1 && clustering.mismatches[members[0]] == 0)) {
-            return old;
-        }
-        const std::span<const Id> centre = centring.centre(members);
-        if (std::equal(centre.begin(), centre.end(), old.begin(), old.end())) {
-            return old;
-        }
-        const Id size = rows.space.true_size(centre);
-        const std::span<const Id> mismatches = centring.mismatches(members, centre);
-        for (std::size_t at = 0; at < members.size(); ++at) {
-            if (!ball.holds(rows.sizes[members[at]], size, mismatches[at])) {
-                return old;
+    std::vector<std::uint8_t> moves(before);
+    const RowList centres =
+        build_rows(before, runtime.workers, [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
+            const std::span<const Id> members = members_of.row(pattern);
+            if (stale[pattern] == 0 || members.empty() ||
+                (members.size() == 1 && clustering.mismatches[members[0]] == 0)) {
+                return;
             }
+            const std::span<const Id> centre = workers[worker].centre(members);
+            const std::span<const Id> old = clustering.patterns.row(pattern);
+            if (std::equal(centre.begin(), centre.end(), old.begin(), old.end())) {
+                return;
+            }
+            const Id size = rows.space.true_size(centre);
+            const std::span<const Id> mismatches = workers[worker].mismatches(members, centre);
+            for (std::size_t at = 0; at < members.size(); ++at) {
+                if (!ball.holds(rows.sizes[members[at]], size, mismatches[at])) {
+                    return;
+                }
+            }
+            workers[worker].record(members, clustering);
+            ids.insert(ids.end(), centre.begin(), centre.end());
+            moves[pattern] = 1;
+        });
+    for (std::size_t pattern = 0; pattern < before; ++pattern) {
+        if (moves[pattern] != 0) {
+            for (const Id row : members_of.row(pattern)) {
+                clustering.labels[row] = static_cast<Id>(clustering.size());
+            }
+            clustering.add(centres.row(pattern), rows.space.true_size(centres.row(pattern)), clustering.homes[pattern]);
         }
-        centring.record(members, clustering);
-        clustering.sizes[pattern] = size;
-        ++moved;
-        return centre;
-    };
-    clustering.patterns = build_rows(clustering.size(), runtime.workers,
-                                     [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
-                                         const std::span<const Id> best = best_pattern(pattern, workers[worker]);
-                                         ids.insert(ids.end(), best.begin(), best.end());
-                                     });
-    return moved;
+    }
+    return clustering.size() - before;
 }
 
 }  // namespace catmotif::detail

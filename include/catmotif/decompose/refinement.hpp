@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -35,17 +36,18 @@ public:
     void move_rows() {
         Clustering& now = *clustering_;
         parallel_blocks(rows_->rows(), 256, workers_, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-            for (auto row = static_cast<Id>(begin); row < end; ++row) {
-                if (now.mismatches[row] == 0) {
-                    continue;
-                }
+            std::vector<Id> inexact(end - begin);
+            std::iota(inexact.begin(), inexact.end(), static_cast<Id>(begin));
+            std::erase_if(inexact, [&](Id row) { return now.mismatches[row] == 0; });
+            searches_[worker].ahead_of(rows_->list, inexact, ball_->reach(), [&](std::size_t at) {
+                const Id row = inexact[at];
                 const double limit = ball_->metric().below(now.distance(row, *rows_, ball_->metric()));
                 const PatternMatch match = searches_[worker].nearest(query(row, limit, ball_->reach()));
                 if (match.pattern != no_id) {
                     now.labels[row] = match.pattern;
                     now.mismatches[row] = match.mismatches;
                 }
-            }
+            });
             meter_.advance(end - begin, worker);
         });
     }
@@ -58,10 +60,13 @@ public:
         std::vector<std::uint8_t> planned(wave);
         for (std::size_t start = 0; start < order.size(); start += wave) {
             const std::span<const Id> patterns = std::span(order).subspan(start, std::min(wave, order.size() - start));
-            parallel_blocks(patterns.size(), 32, workers_, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-                for (std::size_t at = begin; at < end; ++at) {
-                    planned[at] = plan_drop(patterns[at], searches_[worker]) ? 1 : 0;
-                }
+            parallel_blocks(patterns.size(), 64, workers_, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+                std::vector<Id> firsts(end - begin);
+                std::transform(&patterns[begin], patterns.data() + end, firsts.begin(),
+                               [&](Id pattern) { return first_member_[pattern]; });
+                searches_[worker].ahead_of(rows_->list, firsts, ball_->reach(), [&](std::size_t at) {
+                    planned[begin + at] = plan_drop(patterns[begin + at], searches_[worker]) ? 1 : 0;
+                });
             });
             for (std::size_t at = 0; at < patterns.size(); ++at) {
                 if (planned[at] != 0 && plan_drop(patterns[at], searches_[0])) {
@@ -164,30 +169,40 @@ private:
 inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
                    const Runtime& runtime) {
     constexpr int most_rounds = 3;
-    const auto cost = [&](const Clustering& some) {
-        return std::pair(Uint128{pattern_cost} * some.size() + some.stored_size(rows), some.size());
+    const auto cost = [&] {
+        std::pair<Uint128, std::size_t> sum{clustering.errors(rows), 0};
+        const std::vector<Weight> weights = clustering.weights(rows);
+        for (std::size_t pattern = 0; pattern < weights.size(); ++pattern) {
+            if (weights[pattern] != 0) {
+                sum = {sum.first + pattern_cost + clustering.sizes[pattern], sum.second + 1};
+            }
+        }
+        return sum;
     };
-    for (int round = 0; round < most_rounds && ball.reach() != 0 && clustering.size() != 0; ++round) {
-        Clustering next = clustering;
+    bool promising = ball.reach() != 0 && clustering.size() != 0;
+    for (int round = 0; round < most_rounds && promising; ++round) {
+        // A round only adds patterns, so the rows' labels and mismatches are enough to undo it.
+        const auto old_cost = cost();
+        std::vector<Id> old_labels = clustering.labels;
+        std::vector<Id> old_mismatches = clustering.mismatches;
         {
-            Reassignment reassignment(next, rows, ball, pattern_cost, runtime);
+            Reassignment reassignment(clustering, rows, ball, pattern_cost, runtime);
             reassignment.move_rows();
             reassignment.drop_patterns();
         }
         std::vector<std::uint8_t> stale =
-            round == 0 ? std::vector<std::uint8_t>(next.size(), 1) : changed_patterns(clustering.labels, next);
+            round == 0 ? std::vector<std::uint8_t>(clustering.size(), 1) : changed_patterns(old_labels, clustering);
         if (rows.empty_row != no_id) {
-            stale[next.labels[rows.empty_row]] = 0;
+            stale[clustering.labels[rows.empty_row]] = 0;
         }
-        const std::size_t moved = recentre(next, stale, rows, ball, runtime);
-        tidy(next, runtime.workers);
-        if (cost(next) >= cost(clustering)) {
-            return;
+        std::size_t moved = recentre(clustering, stale, rows, ball, runtime);
+        if (cost() >= old_cost) {
+            clustering.labels.swap(old_labels);
+            clustering.mismatches.swap(old_mismatches);
+            moved = 0;
         }
-        clustering = std::move(next);
-        if (8 * moved <= clustering.size()) {
-            return;
-        }
+        tidy(clustering, runtime.workers);
+        promising = 8 * moved > clustering.size();
     }
 }
 

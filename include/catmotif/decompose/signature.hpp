@@ -66,4 +66,16 @@ CATMOTIF_AVX2 inline unsigned screen(const std::uint64_t* postings, std::uint64_
 }
 #endif
 
+/// Advances `block` to the first before `end` in which a posting passes the screen, and returns its bits; or else 0.
+template <class Set>
+CATMOTIF_KERNEL inline unsigned screen_until_pass(const std::uint64_t* postings, std::size_t& block, std::size_t end,
+                                                  std::uint64_t signature, std::size_t slack, Set set) noexcept {
+    for (; block < end && position_of(postings[block]) <= slack; block += screen_width) {
+        if (const unsigned passed = screen(postings + block, signature, slack, set); passed != 0) {
+            return passed;
+        }
+    }
+    return 0;
+}
+
 }  // namespace catmotif::detail

@@ -16,6 +16,16 @@ namespace catmotif::detail {
 using Id = std::uint32_t;
 inline constexpr Id no_id = std::numeric_limits<Id>::max();
 
+/// Starts to fetch the rows that come a little after `rows[at]`. GCC drops a call that only prefetches, unless inlined.
+[[gnu::always_inline]] inline void prefetch_rows(const std::size_t* offsets, const Id* ids, std::span<const Id> rows,
+                                                 std::size_t at) noexcept {
+    if (at + 12 < rows.size()) {
+        __builtin_prefetch(offsets + rows[at + 12]);
+        __builtin_prefetch(ids + offsets[rows[at + 6]]);
+        __builtin_prefetch(ids + offsets[rows[at + 6] + 1]);
+    }
+}
+
 /// Lists of ids, end to end, unchecked: the engines' working form of rows, patterns and cluster members.
 struct RowList {
     std::vector<std::size_t> offsets{0};
@@ -26,13 +36,8 @@ struct RowList {
     [[nodiscard]] std::span<const Id> row(std::size_t i) const noexcept { return {ids.data() + offsets[i], length(i)}; }
     [[nodiscard]] std::span<Id> writable(std::size_t i) noexcept { return {ids.data() + offsets[i], length(i)}; }
 
-    /// Starts to fetch the rows that come a little after `rows[at]`.
-    void prefetch(std::span<const Id> rows, std::size_t at) const noexcept {
-        if (at + 8 < rows.size()) {
-            __builtin_prefetch(&offsets[rows[at + 8]]);
-            __builtin_prefetch(ids.data() + offsets[rows[at + 4]]);
-            __builtin_prefetch(ids.data() + offsets[rows[at + 4] + 1]);
-        }
+    [[gnu::always_inline]] void prefetch(std::span<const Id> rows, std::size_t at) const noexcept {
+        prefetch_rows(offsets.data(), ids.data(), rows, at);
     }
 
     /// Ends the row whose ids were just appended.
