@@ -44,6 +44,7 @@ public:
         index_columns();
     }
 
+    [[nodiscard]] std::size_t loaded() const noexcept { return members_.size(); }
     [[nodiscard]] std::size_t left() const noexcept { return left_; }
     [[nodiscard]] std::size_t columns() const noexcept { return ones_.columns(); }
     [[nodiscard]] std::size_t ones() const noexcept { return ones_.ids().size(); }
@@ -157,6 +158,14 @@ private:
         for (auto member = static_cast<Id>(left_); member-- > 0;) {
             const std::span<const Id> ids = row(member);
             longest_ = std::max(longest_, ids.size());
+            if (columns() > 50'000 && member >= 4) {
+                for (const Id column : row(member - 4)) {
+                    __builtin_prefetch(&starts_[column]);
+                }
+                for (const Id column : row(member - 2)) {
+                    __builtin_prefetch(&postings_[starts_[column] - 1]);
+                }
+            }
             for (const Id column : ids) {
                 postings_[--starts_[column]] = member;
             }

@@ -23,9 +23,8 @@ public:
     [[nodiscard]] std::span<const Id> centre(std::span<const Id> members) {
         tally_.make_room(rows_->space.size());
         tally_.clear();
-        for (std::size_t at = 0; at < members.size(); ++at) {
-            rows_->list.prefetch(members, at);
-            tally_.add(rows_->list.row(members[at]), rows_->weights[members[at]]);
+        for (const Id row : members) {
+            tally_.add(rows_->list.row(row), rows_->weights[row]);
         }
         centre_.clear();
         for (const Id column : tally_.columns()) {
@@ -111,6 +110,9 @@ inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t
             if (stale[pattern] == 0 || members.empty() ||
                 (members.size() == 1 && clustering.mismatches[members[0]] == 0)) {
                 return;
+            }
+            for (std::size_t at = 0; at < std::min<std::size_t>(members.size(), 64); ++at) {
+                rows.list.prefetch(members_of.ids, members_of.offsets[pattern] + at);
             }
             const std::span<const Id> centre = workers[worker].centre(members);
             const std::span<const Id> old = clustering.patterns.row(pattern);

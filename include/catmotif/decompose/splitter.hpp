@@ -228,13 +228,15 @@ private:
             add_lone_leaf(group_.member(rows[0]), node);
             return;
         }
-        pending_.heads.push_back({node, random.branch(0)});
+        // A large share of a large group waits for the chain to end, so that the two are never in memory together.
+        PendingGroups& groups = is_large() && 6 * rows.size() > group_.loaded() ? held_ : pending_;
+        groups.heads.push_back({node, random.branch(0)});
         for (const Id row : rows) {
-            pending_.members.ids.push_back(group_.member(row));
+            groups.members.ids.push_back(group_.member(row));
         }
-        pending_.members.close();
-        sort_row(pending_.members.writable(pending_.heads.size() - 1), job_->set);
-        pending_.bases.add(base);
+        groups.members.close();
+        sort_row(groups.members.writable(groups.heads.size() - 1), job_->set);
+        groups.bases.add(base);
         if (pending_.members.ids.size() >= task_rows) {
             job_->queue.push(std::exchange(pending_, {}));
         }
@@ -248,11 +250,14 @@ private:
         }
     }
 
+    [[nodiscard]] bool is_large() const noexcept { return group_.ones() > (1U << 21U); }
+
     void release_if_large() {
-        if (group_.ones() > (1U << 21U)) {
+        if (is_large()) {
             group_ = {};
             view_ = RowGroup(group_);
             step_ = Alternation(group_);
+            job_->queue.push(std::exchange(held_, {}));
         }
     }
 
@@ -277,6 +282,7 @@ private:
     std::vector<Id> next_base_;
 
     PendingGroups pending_;
+    PendingGroups held_;
     Clustering leaves_;
     std::vector<std::pair<Id, Id>> placed_;  ///< A row and its leaf.
     std::vector<std::pair<Id, Id>> edges_;   ///< A group and its parent.
