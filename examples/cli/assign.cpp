@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,6 +13,22 @@
 
 namespace catmotif::cli {
 namespace {
+
+constexpr const char* like_model =
+    "INPUT is read as the model's file was, unless --layout, --separator or --header say otherwise";
+
+/// Returns `read()`, and if the text is at fault, says where the reading options came from.
+template <std::invocable Read>
+auto read_like_model(Run& run, Read read) {
+    try {
+        return read();
+    } catch (const IoError&) {
+        throw;
+    } catch (const DataError&) {
+        run.note(like_model);
+        throw;
+    }
+}
 
 class Assign final : public Command {
     void declare(Options& options) override {
@@ -35,18 +52,19 @@ class Assign final : public Command {
     Summary to_patterns(Run& run, const DecompositionModel& model) {
         start(run, model, model.decomposition.size(), "distance");
         const Stopwatch reading;
-        const Dataset data = read_input(run, input_);
+        const Dataset data = read_like_model(run, [&] { return read_input(run, input_); });
         const double read_seconds = reading.seconds();
         const Stopwatch computing;
         const Assignment found = assign(model, data, run_options(run));
         const double compute_seconds = computing.seconds();
-        if (2 * found.unseen_items > data.items.size()) {
-            run.warn("the model never saw " + grouped(found.unseen_items) + " of these " +
-                     counted(data.items.size(), "item") +
-                     ", and each is a mismatch; check that both files name their items and columns alike");
+        if (2 * found.unseen_ones > data.matrix.ones()) {
+            run.warn(percent(share_of(found.unseen_ones, data.matrix.ones())) +
+                     " of the ones are of items that the model never saw, and count as mismatches; check that both "
+                     "files name them alike, and note that " +
+                     like_model);
         }
         for (std::size_t row = 0; records_ != nullptr && row < found.labels.size(); ++row) {
-            start_row(*records_, data, row);
+            start_row(*records_, data.ids, row);
             finish_row(model.classes, found.labels[row], found.distances[row]);
         }
         const double radius = model.decomposition.radius();
@@ -66,8 +84,8 @@ class Assign final : public Command {
     Summary to_clusters(Run& run, const StreamModel& model) {
         start(run, model, model.clusterer.clusters(), "similarity");
         const Stopwatch clock;
-        TableReader table = open_table(run, input_);
-        TableAssigner assigner(model, table.attributes());
+        TableReader table = read_like_model(run, [&] { return open_table(run, input_); });
+        TableAssigner assigner(table, model);
         if (!assigner.lacking().empty()) {
             run.warn("the table lacks " + counted(assigner.lacking().size(), "attribute") + " of the model, such as " +
                      detail::quote(assigner.lacking()[0]) + ", so similarities are lower; check its header");

@@ -44,14 +44,14 @@ void declare_policies(Options& options, DecompositionParameters& parameters) {
     options.value("--depth", "D", parameters.depth, "Cut the tree D levels below its root, for fewer and wider groups");
 }
 
-void declare_target(Options& options, DecompositionParameters& parameters) {
-    const auto set_radius = [&parameters](const std::string& text) {
+void DecomposeRequest::declare(Options& options) {
+    const auto set_radius = [this](const std::string& text) {
         parameters.radius = text.ends_with('%') ? parse_fraction("--radius", text) : parse_number("--radius", text);
     };
     options.custom("--radius", "R", set_radius,
                    "The farthest that a row may be from its pattern: mismatches, or for jaccard a fraction (default: "
                    "chosen from the data)");
-    const auto set_budget = [&parameters](const std::string& text) {
+    const auto set_budget = [this](const std::string& text) {
         parameters.max_patterns = parse_count("--max-patterns", text, std::numeric_limits<std::size_t>::max());
         if (parameters.max_patterns == 0) {
             throw ArgumentError("--max-patterns takes 1 or more, not 0");
@@ -59,6 +59,9 @@ void declare_target(Options& options, DecompositionParameters& parameters) {
     };
     options.custom("--max-patterns", "K", set_budget, "Find the least radius that needs at most K patterns")
         .excludes("--radius");
+    declare_policies(options, parameters);
+    outputs.declare(options);
+    options.reading(input);
 }
 
 void settle(const Run& run, DecompositionParameters& parameters) {
@@ -86,29 +89,24 @@ void choose_aloud(Run& run, const SparseMatrix<>& matrix, DecompositionParameter
 namespace {
 
 class Decompose final : public Command {
-    void declare(Options& options) override {
-        declare_target(options, parameters_);
-        declare_policies(options, parameters_);
-        outputs_.declare(options);
-        options.reading(input_);
-    }
+    void declare(Options& options) override { request_.declare(options); }
 
     Summary run(Run& run) override {
-        settle(run, parameters_);
+        auto& [input, parameters, outputs] = request_;
+        settle(run, parameters);
         const Stopwatch reading;
-        Dataset data = read_input(run, input_);
+        Dataset data = read_input(run, input);
         DecomposeFigures figures{data.matrix.rows(), data.matrix.ones(), reading.seconds()};
         const Stopwatch computing;
-        choose_aloud(run, data.matrix, parameters_);
-        DecompositionModel model = train(data, parameters_, run_options(run));
+        choose_aloud(run, data.matrix, parameters);
+        DecompositionModel model = train(data, parameters, run_options(run));
         figures.compute_seconds = computing.seconds();
-        outputs_.write(run, input_, std::move(data), model);
+        outputs.write_labels(data.ids, model.decomposition.labels());
+        outputs.describe(run, input, model, std::move(data.matrix));
         return summarize(model, figures);
     }
 
-    Input input_;
-    DecompositionParameters parameters_;
-    DecomposeOutputs outputs_;
+    DecomposeRequest request_;
 };
 
 const Registration<Decompose> decompose_command(

@@ -2,8 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
-#include <catmotif/io/dataset.hpp>
+#include <catmotif/io/names.hpp>
 #include <catmotif/model/decomposition_model.hpp>
 
 #include "command.hpp"
@@ -14,8 +15,6 @@ namespace catmotif::cli {
 
 /// Binds --distance, --init, --objective, --no-refine, --pattern-cost, --fewest-patterns and --depth.
 void declare_policies(Options& options, DecompositionParameters& parameters);
-/// Binds --radius and --max-patterns.
-void declare_target(Options& options, DecompositionParameters& parameters);
 
 /// Adds the run's seed and the default policies' names. Throws ArgumentError for bad parameters, so call it before
 /// reading.
@@ -28,7 +27,8 @@ RunOptions run_options(Run& run);
 void choose_aloud(Run& run, const SparseMatrix<>& matrix, DecompositionParameters& parameters);
 
 /// The result files of `decompose`.
-struct DecomposeOutputs {
+class DecomposeOutputs {
+public:
     Output labels{};
     Output patterns{};
     Output save{};
@@ -36,8 +36,25 @@ struct DecomposeOutputs {
     bool lossless = false;
 
     void declare(Options& options);
-    /// `data.matrix` is read only for --lossless and --report.
-    void write(Run& run, const Input& input, Dataset data, DecompositionModel& model);
+
+    /// Adds to --labels, if it was asked for, the rows that follow the first `before`. `ids` are theirs, or none.
+    void write_labels(const Names& ids, std::span<const Label> found, std::uint64_t before = 0);
+    /// Whether `describe` reads its `rows`.
+    [[nodiscard]] bool needs_rows() const noexcept { return lossless || report; }
+    /// Writes --patterns, --report and --save. Only the last two read the model's labels.
+    void describe(Run& run, const Input& input, DecompositionModel& model, SparseMatrix<> rows);
+
+private:
+    RecordWriter* label_records_ = nullptr;
+};
+
+/// All that the command line of `decompose` says.
+struct DecomposeRequest {
+    Input input{};
+    DecompositionParameters parameters{};
+    DecomposeOutputs outputs{};
+
+    void declare(Options& options);
 };
 
 /// What the summary says beside the model.
@@ -49,7 +66,7 @@ struct DecomposeFigures {
 };
 Summary summarize(const DecompositionModel& model, const DecomposeFigures& figures);
 
-/// Starts a record with its `row` field: the row's id, or its number from 1.
-RecordBuffer& start_row(RecordBuffer& records, const Dataset& data, std::size_t row);
+/// Starts a record with its `row` field: the id of row `i`, or its number from 1 after `before` other rows.
+RecordBuffer& start_row(RecordBuffer& records, const Names& ids, std::size_t i, std::uint64_t before = 0);
 
 }  // namespace catmotif::cli

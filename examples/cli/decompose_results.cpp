@@ -5,16 +5,16 @@
 #include <vector>
 
 #include <catmotif/report/decomposition_page.hpp>
+#include <catmotif/report/telling_items.hpp>
 
 #include "decompose.hpp"
 
 namespace catmotif::cli {
 namespace {
 
-/// As many of a pattern's items as fit on a line.
-std::string first_items(const DecompositionModel& model, std::size_t pattern) {
+/// As many of the items as fit on a line.
+std::string first_items(const DecompositionModel& model, std::span<const std::uint32_t> columns) {
     constexpr std::size_t room = 60;
-    const auto columns = model.decomposition.patterns().row(pattern);
     std::string text;
     for (std::size_t at = 0; at < columns.size(); ++at) {
         const std::string name = model.item_name(columns[at]);
@@ -28,11 +28,12 @@ std::string first_items(const DecompositionModel& model, std::size_t pattern) {
 
 std::vector<std::vector<std::string>> heaviest_patterns(const DecompositionModel& model, Weight total) {
     constexpr std::size_t most = 10;
+    const detail::TellingItems telling(model.decomposition.patterns(), most);
     std::vector<std::vector<std::string>> table{{"cluster", "rows", "share", "items"}};
     for (Label pattern = 0; pattern < std::min(model.decomposition.size(), most); ++pattern) {
         const Weight weight = row_weight(model.decomposition.patterns(), pattern);
-        table.push_back(
-            {std::to_string(pattern), grouped(weight), percent(share_of(weight, total)), first_items(model, pattern)});
+        table.push_back({std::to_string(pattern), grouped(weight), percent(share_of(weight, total)),
+                         first_items(model, telling.rarest_first(model.decomposition.patterns().row(pattern)))});
     }
     for (Label row = 0; !model.classes.empty() && row < table.size(); ++row) {
         table[row].emplace(table[row].end() - 1, row == 0 ? "class" : model.classes.majority(row - 1));
@@ -42,8 +43,8 @@ std::vector<std::vector<std::string>> heaviest_patterns(const DecompositionModel
 
 }  // namespace
 
-RecordBuffer& start_row(RecordBuffer& records, const Dataset& data, std::size_t row) {
-    return data.ids.empty() ? records.integer(row + 1) : records.text(data.ids[row]);
+RecordBuffer& start_row(RecordBuffer& records, const Names& ids, std::size_t i, std::uint64_t before) {
+    return ids.empty() ? records.integer(before + i + 1) : records.text(ids[i]);
 }
 
 void DecomposeOutputs::declare(Options& options) {
@@ -55,14 +56,20 @@ void DecomposeOutputs::declare(Options& options) {
     options.output("--report", "PAGE.html", report, "Write a page that shows the matrix, the patterns and the tree");
 }
 
-void DecomposeOutputs::write(Run& run, const Input& input, Dataset data, DecompositionModel& model) {
-    const Decomposition<>& result = model.decomposition;
-    if (labels) {
-        RecordWriter& records = labels.records({"row", "cluster"});
-        for (std::size_t row = 0; row < result.labels().size(); ++row) {
-            start_row(records, data, row).integer(result.labels()[row]);
-        }
+void DecomposeOutputs::write_labels(const Names& ids, std::span<const Label> found, std::uint64_t before) {
+    if (!labels) {
+        return;
     }
+    if (label_records_ == nullptr) {
+        label_records_ = &labels.records({"row", "cluster"});
+    }
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        start_row(*label_records_, ids, i, before).integer(found[i]);
+    }
+}
+
+void DecomposeOutputs::describe(Run& run, const Input& input, DecompositionModel& model, SparseMatrix<> rows) {
+    const Decomposition<>& result = model.decomposition;
     if (patterns) {
         RecordWriter& records = patterns.records({"cluster", "rows", "items"});
         const ListNames names(records.format(), model.items);
@@ -73,10 +80,10 @@ void DecomposeOutputs::write(Run& run, const Input& input, Dataset data, Decompo
         }
     }
     if (report) {
-        report.file().write(decomposition_report(model, data.matrix, {input.subject(), run.threads}));
+        report.file().write(decomposition_report(model, rows, {input.subject(), run.threads}));
     }
     if (lossless) {
-        model.rows = std::move(data.matrix);
+        model.rows = std::move(rows);
     }
     if (save) {
         const std::string bytes = model_bytes(model, run_options(run));

@@ -25,15 +25,17 @@ void Sweep::declare(Options& options, const std::string& parameter) {
 
 Summary Sweep::finish(const Input& input, const std::vector<Summary>& runs, const std::vector<Field>& fields) {
     std::vector<std::string> keys;
+    std::vector<std::string> titles;
     std::vector<Curve> curves;
     for (const Field& field : fields) {
         if (!runs.empty() && sweep_value(runs.front(), field.key) != nullptr) {
             keys.push_back(field.key);
+            titles.push_back(field.title);
             curves.push_back({field.title});
         }
     }
     RecordWriter* records = out_ ? &out_.records(keys) : nullptr;
-    std::vector<std::vector<std::string>> table{keys};
+    std::vector<std::vector<std::string>> table{titles};
     for (const Summary& run : runs) {
         table.emplace_back();
         for (std::size_t field = 0; field < keys.size(); ++field) {

@@ -127,6 +127,34 @@ TEST_CASE("a file keeps names, parameters, reading options and classes") {
     CHECK(loaded.classes.rows() == Weight{1} << 40U);
 }
 
+TEST_CASE("decomposition models of format version 1 still load") {
+    SparseMatrix<> rows(70);
+    for (std::size_t row = 0; row < 300; ++row) {
+        const std::size_t i = row % 200;
+        std::vector<std::size_t> columns;
+        for (std::size_t c = 0; c < 70; ++c) {
+            if ((c / 10 == i % 6) != ((i * i + 7 * c * i + c * c * c) % 211 < 8)) {
+                columns.push_back(c);
+            }
+        }
+        rows.add_row(columns, 1 + row % 3);
+    }
+    const std::string folder = CATMOTIF_SOURCE_DIR "/tests/model/fixtures/";
+    const DecompositionModel lossless = load_decomposition_model(folder + "lossless-v1.model");
+    CHECK(lossless.rows == rows);
+
+    const DecompositionModel model = load_decomposition_model(folder + "decomposition-v1.model");
+    const Decomposition<>& result = model.decomposition;
+    CHECK((result == lossless.decomposition && !model.rows));
+    CHECK((result.size() == 60 && result.patterns().ones() == 777 && result.errors() == 882 &&
+           result.hierarchy().height() == 3));
+    CHECK(model.parameters == DecompositionParameters{"hamming", "neighborhood", "discrete", 3, 0, true, 2, {}, 5});
+    CHECK((model.items.size() == 70 && model.items[69] == "item 69"));
+    CHECK((model.reading.layout == Layout::onehot && model.reading.class_column == "kind" &&
+           model.reading.weight == "n"));
+    CHECK((model.classes.rows() == 600 && model.classes.majority(result.labels()[1]) == "odd"));
+}
+
 TEST_CASE("a model whose parts disagree is not saved") {
     Random random(8);
     DecompositionModel model = arbitrary_model(random, 5, 3, 3);

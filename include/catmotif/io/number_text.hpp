@@ -38,9 +38,14 @@ namespace catmotif::detail {
     return text.ends_with('.') ? text.substr(0, text.size() - 1) : text;
 }
 
-/// "12.5%".
+/// "12.5%", with more decimals near either end, so that only nothing is "0.0%" and only all is "100.0%".
 [[nodiscard]] inline std::string percent(double share) {
-    return decimal(100 * share, share > 0 && share < 0.01 ? 3 : 1) + '%';
+    const double from_end = share < 0.5 ? share : 1 - share;
+    int places = 1;
+    for (double least = 0.001; from_end > 0 && from_end < least && places < 12; least /= 10) {
+        ++places;
+    }
+    return decimal(100 * share, places) + '%';
 }
 
 /// `part / whole`, or 0 of nothing.

@@ -171,13 +171,18 @@ inline constexpr std::array<std::pair<std::string_view, char>, 6> separator_word
 }
 
 /// The options for reading another file as a model's was read: `stored`, overridden by what is set in `given`.
+/// Another layout starts afresh, and keeps only `missing` and `ignore_case`.
 [[nodiscard]] inline ReadOptions reuse_options(const ReadOptions& stored, const ReadOptions& given = {}) {
     ReadOptions options = given;
     options.reused = true;
     options.demanded = detail::given_columns(given);
     const std::vector<ReadSetting> overrides = read_settings(given);
     std::vector<ReadSetting> kept = read_settings(stored);
-    std::erase_if(kept, [&](const ReadSetting& setting) { return setting.first == "id" && !given.id.empty(); });
+    const bool other_layout = given.layout != Layout::automatic && given.layout != stored.layout;
+    std::erase_if(kept, [&](const ReadSetting& setting) {
+        const bool fits_any_layout = setting.first == "missing" || setting.first == "ignore-case";
+        return (setting.first == "id" && !given.id.empty()) || (other_layout && !fits_any_layout);
+    });
     options.id.clear();
     options.ignore.clear();
     options.missing.clear();

@@ -23,25 +23,34 @@ struct Assignment {
     /// Each row's nearest pattern, the lowest number on a tie, and how far it is.
     std::vector<Label> labels{};
     std::vector<double> distances{};
-    /// The columns of the new rows whose names the model never saw.
+    /// The columns of the new rows whose names the model never saw, and the ones in them.
     std::size_t unseen_items = 0;
+    std::size_t unseen_ones = 0;
     ClassScore score{};
 };
 
 namespace detail {
 
 /// The model's patterns over the columns of `data`, which saves renumbering its rows. Items that `data` lacks come
-/// after its own.
+/// after its own. Counts the unseen in `result`.
 [[nodiscard]] inline SparseMatrix<> patterns_over(const DecompositionModel& model, const Dataset& data,
-                                                  std::size_t& unseen) {
+                                                  Assignment& result) {
     const SparseMatrix<>& patterns = model.decomposition.patterns();
     if (model.items.empty() || data.items.empty() || model.items == data.items) {
         return patterns;
     }
     const std::vector<Id> columns = places_by_name(model.items, data.items);
-    const auto lacking = static_cast<std::size_t>(
-        std::ranges::count_if(columns, [&](Id column) { return column >= data.items.size(); }));
-    unseen = data.items.size() + lacking - columns.size();
+    std::vector<bool> seen(data.items.size() + columns.size());
+    std::size_t lacking = 0;
+    for (const Id column : columns) {
+        seen[column] = true;
+        lacking += column >= data.items.size() ? 1U : 0U;
+    }
+    result.unseen_items = data.items.size() + lacking - columns.size();
+    if (result.unseen_items != 0) {
+        result.unseen_ones = static_cast<std::size_t>(
+            std::ranges::count_if(data.matrix.indices(), [&](Id column) { return !seen[column]; }));
+    }
     RowList sets{{patterns.offsets().begin(), patterns.offsets().end()},
                  {patterns.indices().begin(), patterns.indices().end()}};
     renumber_sets(sets, columns, {.threads = 1});
@@ -61,7 +70,7 @@ template <Distance Measure>
         throw ArgumentError("new rows need a name for each column and a class for each row, or none");
     }
     Assignment result;
-    const SparseMatrix<> patterns = detail::patterns_over(model, data, result.unseen_items);
+    const SparseMatrix<> patterns = detail::patterns_over(model, data, result);
     std::optional<NearestPatterns> nearest = detail::nearest_if_dense(patterns, data.matrix, distance, run);
     if (!nearest) {
         nearest = nearest_patterns(

@@ -1,20 +1,19 @@
 #pragma once
 
 #include <cstddef>
-#include <ranges>
 #include <string>
 #include <vector>
 
 #include <catmotif/core/dictionary.hpp>
 #include <catmotif/core/error.hpp>
+#include <catmotif/io/names.hpp>
 #include <catmotif/io/safe_text.hpp>
 
 namespace catmotif::detail {
 
 /// Where each of `wanted` stands in `given`. Those that are not there are numbered on from its size. Throws DataError
 /// if either list has a name twice.
-template <std::ranges::sized_range Texts>
-[[nodiscard]] std::vector<Dictionary::Code> places_by_name(const Texts& wanted, const Texts& given) {
+[[nodiscard]] inline std::vector<Dictionary::Code> places_by_name(const Names& wanted, const Names& given) {
     const auto refuse_repeat = [](const std::string& name) {
         throw DataError("two columns are named " + quote(name) + ", so they cannot be matched by name; rename one");
     };

@@ -79,8 +79,11 @@ template <BinaryMatrix Matrix>
 
 [[nodiscard]] inline std::string describe_run(const DecompositionModel& model) {
     const DecompositionParameters& given = model.parameters;
-    std::string text = "Every row lies within " + brief(model.decomposition.radius()) +
-                       " of its pattern. Distance: " + escape_html(given.distance) + '.';
+    const std::string radius = brief(model.decomposition.radius());
+    std::string text =
+        given.distance == "hamming"
+            ? "No row differs from its pattern in more than " + radius + (radius == "1" ? " column." : " columns.")
+            : "Every row lies within " + escape_html(given.distance) + " distance " + radius + " of its pattern.";
     text += given.initializer.empty() ? "" : " Initializer: " + escape_html(given.initializer) + '.';
     text += given.objective.empty() ? "" : " Objective: " + escape_html(given.objective) + '.';
     text += given.max_patterns == 0 ? "" : " Budget: " + counted(given.max_patterns, "pattern") + '.';
@@ -108,8 +111,10 @@ template <BinaryMatrix Matrix>
     page.section(
         "The matrix", "Rows run down and columns across. The more ones a spot holds, the darker it is.",
         figures(picture_figure("As given", pictures.given) + picture_figure("Ordered by pattern", pictures.ordered)));
-    page.section("Patterns", list_scope(result.size()),
-                 group_table("Pattern", "Items", list.lines(), total, model.classes));
+    page.section(
+        "Patterns",
+        list_scope(result.size()) + " The items that set a pattern apart come first, and any that most have are pale.",
+        group_table("Pattern", "Items", list.lines(), total, model.classes));
     page.section("Fit", "How near the rows are to their patterns, and how few patterns hold most rows.",
                  figures(draw_chart(distances) + draw_chart(coverage_chart(list.weights(), "Patterns"))));
     page.section("The tree", "Each group was split into those below it. Click a group to open or close it.",

@@ -101,6 +101,7 @@ th,td{padding:5px 14px 5px 0;border-bottom:1px solid var(--line);text-align:righ
 .groups :is(th,td):nth-child(n+3){text-align:left}
 .groups :is(th,td):last-child{width:100%;white-space:normal;padding-right:0}
 bdi{display:inline-block;margin:1px 0;padding:0 6px;border-radius:4px;background:var(--tint);font-size:.92em;white-space:pre-wrap;overflow-wrap:anywhere}
+.common bdi{background:none;color:var(--soft);padding:0 3px}
 .bar{display:inline-block;width:80px;height:8px;margin-right:6px;background:var(--tint)}
 .bar i{display:block;height:100%;background:var(--ink)}
 .mark{display:inline-block;margin-right:14px}
@@ -111,7 +112,9 @@ summary{cursor:pointer;padding:3px 0}
 b{font-weight:600}
 @media(max-width:640px){
 .groups tr{display:flex;flex-wrap:wrap;align-items:baseline;border-bottom:1px solid var(--line);padding:4px 0}
-.groups :is(th,td){border:0;padding:1px 12px 1px 0;min-width:3.6em;text-align:left}
+.groups :is(th,td){border:0;padding:1px 12px 1px 0;min-width:64px;text-align:left}
+.groups :is(th,td):nth-child(3){min-width:104px}
+.bar{width:40px}
 .groups th:last-child{display:none}}
 )";
 

@@ -12,6 +12,7 @@
 
 #include <catmotif/model/decomposition_model.hpp>
 #include <catmotif/report/group_table.hpp>
+#include <catmotif/report/telling_items.hpp>
 
 namespace catmotif::detail {
 
@@ -19,7 +20,10 @@ namespace catmotif::detail {
 class PatternList {
 public:
     explicit PatternList(const DecompositionModel& model)
-        : model_(&model), tree_(&model.decomposition.hierarchy()), groups_(tree_->nodes()) {
+        : model_(&model),
+          tree_(&model.decomposition.hierarchy()),
+          groups_(tree_->nodes()),
+          telling_(model.decomposition.patterns(), most_listed_groups) {
         for (Node node = 0; node < tree_->nodes(); ++node) {
             if (tree_->is_leaf(node)) {
                 groups_[node] = {row_weight(model.decomposition.patterns(), node), 1, node};
@@ -44,7 +48,7 @@ public:
     [[nodiscard]] std::vector<GroupLine> lines() const {
         std::vector<GroupLine> lines;
         for (Node pattern = 0; pattern < std::min(tree_->leaves(), most_listed_groups); ++pattern) {
-            lines.push_back({pattern, groups_[pattern].rows, items(row(pattern), 1500)});
+            lines.push_back({pattern, groups_[pattern].rows, items(telling_.rarest_first(row(pattern)), 1500)});
         }
         return lines;
     }
@@ -130,7 +134,10 @@ private:
         // Siblings share most of their items, so those that the heaviest of them lacks come first.
         const std::span<const Id> own = row(group.heaviest);
         const std::span<const Id> shared = row(groups_[tree_->parents()[node]].heaviest);
-        std::vector<Id> columns(own.begin(), own.end());
+        if (own.empty() && !tree_->is_leaf(node)) {
+            return rows + aside(patterns + ", the largest with no items");
+        }
+        std::vector<Id> columns = telling_.rarest_first(own);
         std::stable_partition(columns.begin(), columns.end(),
                               [&](Id column) { return !std::ranges::binary_search(shared, column); });
         return rows + aside(tree_->is_leaf(node) ? "in pattern " + std::to_string(node) : patterns + ", such as") +
@@ -146,7 +153,8 @@ private:
             if (html.size() > most_bytes) {
                 return html + aside("and&nbsp;" + grouped(columns.size() - at) + "&nbsp;more");
             }
-            html += chip(model_->item_name(columns[at]));
+            const std::string name = chip(model_->item_name(columns[at]));
+            html += telling_.is_common(columns[at]) ? element("span", name, "class=common") : name;
         }
         return html;
     }
@@ -154,6 +162,7 @@ private:
     const DecompositionModel* model_;
     const Hierarchy* tree_;
     std::vector<Group> groups_;
+    TellingItems telling_;
 };
 
 }  // namespace catmotif::detail
