@@ -101,6 +101,9 @@ TEST_CASE("Each form of the rows and width of the counts is mined as brute force
                                  Shape{100, 16, 0.6, huge, 10},     // counts of 64 bits
                                  Shape{300, 70, 0.22, 1, 9},        // bitmaps
                                  Shape{300, 70, 0.2, huge, 8},      // bitmaps with planes
+                                 Shape{3000, 13, 0.6, 1, 390},      // long bitmaps that become masks
+                                 Shape{5000, 22, 0.3, 2, 150},      // long bitmaps that are squeezed or blanked
+                                 Shape{40, 40, 0.35, 1, 5},         // masks of over 32 items
                                  Shape{700, 600, 0.008, 3, 2},      // lists
                                  Shape{500, 6, 0.6, 5, 1, 120},     // lists with implied and twin items
                                  Shape{300, 80, 0.035, 1, 2, 2},    // lists or bitmaps below the root

@@ -17,6 +17,9 @@
 
 namespace catmotif::detail {
 
+/// About this many candidates are counted at a time.
+inline constexpr std::size_t candidate_batch = std::size_t{1} << 20U;
+
 /// Apriori's join and prune in one: appends the items that extend `node` to an itemset all of whose subsets are
 /// frequent. They are those that extend each of its own subsets, so lists of children are intersected.
 inline void append_candidates(const ItemsetTree& tree, Id node, std::size_t length, ItemsetTree::Cursor& cursor,
@@ -49,30 +52,30 @@ inline void spell_candidates(const ItemsetTree& tree, Id first, std::size_t leng
     parallel_blocks(extensions.rows(), 1024, workers, [&](std::size_t at, std::size_t end, std::size_t /*worker*/) {
         for (; at < end; ++at) {
             for (std::size_t next = extensions.offsets[at]; next < extensions.offsets[at + 1]; ++next) {
-                Id* rank = &out.ids[next * (length + 1)];
-                for (Id node = first + static_cast<Id>(at); node != 0; node = tree.parent(node)) {
-                    *rank++ = tree.rank(node);
-                }
+                Id* rank = &out.ids[next * (length + 1) + length];
                 *rank = extensions.ids[next];
+                for (Id node = first + static_cast<Id>(at); node != 0; node = tree.parent(node)) {
+                    *--rank = tree.rank(node);
+                }
                 out.offsets[next + 1] = (next + 1) * (length + 1);
             }
         }
     });
 }
 
-/// Grows `tree`, whose last level starts at node `level` and has itemsets of `length`, up to `max_length`. `count`
-/// gets the candidates in batches, on the calling thread. The batches depend on the tree alone.
-inline void grow_levels(ItemsetTree& tree, Id level, std::size_t length, const MiningOptions& options,
+/// Grows `tree`, which ends with the pairs, as far as the options need. `count` gets the candidates in batches, on the
+/// calling thread. The batches depend on the tree alone.
+inline void grow_levels(ItemsetTree& tree, const MiningOptions& options,
                         FunctionRef<std::vector<Weight>(const RowList&)> count) {
-    constexpr std::size_t batch = std::size_t{1} << 20U;
     const std::size_t workers = worker_count(options.threads);
     std::vector<ItemsetTree::Cursor> cursors(workers, ItemsetTree::Cursor(tree));
     ProgressMeter meter(options.progress, "counting candidates", 0);
     RowList candidates;
-    for (Id first = level; length < options.deciding_length() && first < tree.size(); ++length) {
+    auto first = static_cast<Id>(tree.order().size() + 1);
+    for (std::size_t length = 2; length < options.deciding_length() && first < tree.size(); ++length) {
         for (const Id end = tree.size(); first < end;) {
             Id last = first;
-            for (std::size_t most = 0; last < end && most < batch; ++last) {
+            for (std::size_t most = 0; last < end && most < candidate_batch; ++last) {
                 most += last - tree.first_child(tree.parent(last)) + 1;
             }
             const RowList extensions =
@@ -93,25 +96,34 @@ inline void grow_levels(ItemsetTree& tree, Id level, std::size_t length, const M
     }
 }
 
-/// Adds the second level. Every pair of frequent items is a candidate, so pairs are tallied from the rows instead.
-inline void add_pairs(ItemsetTree& tree, const ListTable& table, std::size_t workers, InstructionSet resolved) {
+/// Gives `take`, on any worker, each item of [begin, end) with the commoner ones that are in `min_count` of its rows.
+inline void tally_pairs(const ListTable& table, Id begin, Id end, Weight min_count, const MiningOptions& options,
+                        FunctionRef<void(Id, const Extensions&)> take) {
     struct alignas(64) Scratch {
         ListSelection selection;
         Extensions found;
     };
-    std::vector<Scratch> scratch(workers);
-    std::vector<std::vector<std::pair<Id, Weight>>> pairs(tree.order().size());
-    parallel_for(pairs.size(), workers, [&](std::size_t index, std::size_t worker) {
-        const auto item = static_cast<Id>(index);
+    const InstructionSet resolved = resolve(options.instruction_set);
+    std::vector<Scratch> scratch(worker_count(options.threads));
+    parallel_for(end - begin, scratch.size(), [&](std::size_t index, std::size_t worker) {
+        const auto item = static_cast<Id>(begin + index);
         ListSelection& selection = scratch[worker].selection;
-        Extensions& found = scratch[worker].found;
         dispatch(resolved, [&](auto set) CATMOTIF_KERNEL { selection.select(table, item, false, set); });
-        selection.tally(item, item, tree.order().min_count(), found, resolved);
-        pairs[item].resize(found.size);
-        for (std::size_t at = 0; at < found.size; ++at) {
-            pairs[item][at] = {found.ids[at], found.counts[at]};
-        }
+        selection.tally(item, item, min_count, scratch[worker].found, resolved);
+        take(item, scratch[worker].found);
     });
+}
+
+/// Adds the second level. Every pair of frequent items is a candidate, so pairs are tallied from the rows instead.
+inline void add_pairs(ItemsetTree& tree, const ListTable& table, const MiningOptions& options) {
+    std::vector<std::vector<std::pair<Id, Weight>>> pairs(tree.order().size());
+    tally_pairs(table, 0, static_cast<Id>(pairs.size()), tree.order().min_count(), options,
+                [&](Id item, const Extensions& found) {
+                    pairs[item].resize(found.size);
+                    for (std::size_t at = 0; at < found.size; ++at) {
+                        pairs[item][at] = {found.ids[at], found.counts[at]};
+                    }
+                });
     for (Id item = 0; item < pairs.size(); ++item) {
         for (const auto& [other, count] : pairs[item]) {
             tree.add(item + 1, other, count);
@@ -136,10 +148,9 @@ inline void add_pairs(ItemsetTree& tree, const ListTable& table, std::size_t wor
     if (options.deciding_length() > 1) {
         const std::size_t workers = worker_count(options.threads);
         const InstructionSet set = resolve(options.instruction_set);
-        const RankCounter counter(rows.order, rows.table, workers, set);
-        const Id pairs = tree.size();
-        add_pairs(tree, counter.table(), workers, set);
-        grow_levels(tree, pairs, 2, options, [&](const RowList& itemsets) { return counter.count(itemsets, workers); });
+        const RankCounter counter(rows.order, rows.table, rows.order.min_count(), workers, set);
+        add_pairs(tree, counter.table(), options);
+        grow_levels(tree, options, [&](const RowList& itemsets) { return counter.count(itemsets, workers); });
     }
     return tree;
 }

@@ -33,48 +33,17 @@ public:
     /// `min_count`, the empty set left out.
     template <class Set>
     CATMOTIF_KERNEL std::size_t fill(const MaskTable& table, std::size_t width, Weight total, Weight min_count,
-                                     Set /*set*/) {
+                                     Set set) {
         total_ = total;
         return with_count_type(total, [&]<class Count>(Count /*zero*/) CATMOTIF_KERNEL {
             using Vector = Lanes<Count, Set>;
-            using Cell [[gnu::vector_size(sizeof(Vector)), gnu::aligned(alignof(Count)), gnu::may_alias]] = Count;
             constexpr std::size_t lanes = sizeof(Vector) / sizeof(Count);
-            const std::size_t size = std::max<std::size_t>(1, bit_at(width) / lanes);
-            Cell* const cells = reinterpret_cast<Cell*>(std::get<Cells<Count>>(cells_).counts.data());
-            std::memset(cells, 0, size * sizeof(Vector));
-
-            Vector subsets{};
-#pragma GCC unroll 16
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                subsets[lane] = static_cast<Count>(lane);
-            }
-            const std::uint64_t all = bit_at(width) - 1;
-            for (const MaskTable::Row& row : table.rows()) {
-                const std::uint64_t mask = row.mask & all;
-                const Vector held = subsets & static_cast<Count>(mask);
-                cells[mask / lanes] +=
-                    __builtin_convertvector(held == subsets, Vector) & static_cast<Count>(row.weight);
-            }
-
-            // Each sweep adds the cells with an item to those without it, for two items at a time where it can.
-            std::size_t step = 1;
-            for (; 4 * step <= size; step *= 4) {
-                for (std::size_t at = 0; at < size; at = (at + 3 * step + 1) & ~(3 * step)) {
-                    const Vector both = cells[at + 3 * step];
-                    const Vector first = cells[at + step];
-                    const Vector second = cells[at + 2 * step] + both;
-                    cells[at] += first + second;
-                    cells[at + step] = first + both;
-                    cells[at + 2 * step] = second;
-                }
-            }
-            for (std::size_t at = 0; at + step < size; ++at) {
-                cells[at] += cells[at + step];
-            }
-
+            Count* const cells = std::get<Cells<Count>>(counts_).cells.data();
+            gather<true>(table, width, cells, set);
             Vector reached{};
-            for (std::size_t at = 0; at < size; ++at) {
-                const Vector counts = cells[at];
+            for (std::size_t at = 0; at < bit_at(width); at += lanes) {
+                Vector counts;
+                std::memcpy(&counts, cells + at, sizeof counts);
                 reached -= __builtin_convertvector(counts >= static_cast<Count>(min_count), Vector);
             }
             Count sum = 0;
@@ -85,20 +54,140 @@ public:
         });
     }
 
-    /// Calls `read` with the cells, as an array of whichever type they have.
+    /// After `fill`, lists the frequent sets in whose rows each other of the table's `items` is somewhere lacking.
+    template <class Set>
+    CATMOTIF_KERNEL std::span<const std::uint16_t> find_closed(const MaskTable& table, std::size_t width,
+                                                               std::size_t items, Weight min_count, Set set) {
+        const std::uint64_t all = ~std::uint64_t{0} >> (64 - items);
+        std::size_t size = 0;
+        with_count_type(all, [&]<class Mask>(Mask /*zero*/) CATMOTIF_KERNEL {
+            Mask* const lacking = std::get<Cells<Mask>>(lacking_).cells.data();
+            gather<false>(table, width, lacking, set);
+            for (std::uint64_t cell = 1, end = bit_at(width); cell < end; ++cell) {
+                closed_[size] = static_cast<std::uint16_t>(cell);
+                size += static_cast<std::size_t>((~std::uint64_t{lacking[cell]} & all) == cell);
+            }
+        });
+        std::size_t frequent = 0;
+        read([&](const auto* counts) {
+            for (std::size_t at = 0; at < size; ++at) {
+                const std::uint16_t cell = closed_[at];
+                closed_[frequent] = cell;
+                frequent += static_cast<std::size_t>(counts[cell] >= min_count);
+            }
+        });
+        return {closed_.data(), frequent};
+    }
+
+    /// The cells that `fill_extensions` gives each set, in a table of `items` items.
+    [[nodiscard]] static std::size_t stride_for(std::size_t items) noexcept {
+        return std::bit_ceil(std::max<std::size_t>(items, 16));
+    }
+
+    /// Counts each subset of the first `width` items together with each of all `items`: set s with item i is cell
+    /// s × stride + i.
+    template <class Set>
+    CATMOTIF_KERNEL void fill_extensions(const MaskTable& table, std::size_t width, std::size_t items, Weight total,
+                                         Set set) {
+        total_ = total;
+        with_count_type(total, [&]<class Count>(Count /*zero*/) CATMOTIF_KERNEL {
+            using Vector = Lanes<Count, Set>;
+            constexpr std::size_t lanes = sizeof(Vector) / sizeof(Count);
+            const std::size_t stride = stride_for(items);
+            Count* const cells = std::get<Cells<Count>>(counts_).cells.data();
+            std::fill_n(cells, stride << width, 0);
+            const std::uint64_t all = bit_at(width) - 1;
+            for (const MaskTable::Row& row : table.rows()) {
+                Count* const cell = cells + (row.mask & all) * stride;
+                for (std::size_t first = 0; first < items; first += lanes) {
+                    Vector sums;
+                    std::memcpy(&sums, cell + first, sizeof sums);
+                    MaskTable::add_row<Count>(row, first, sums);
+                    std::memcpy(cell + first, &sums, sizeof sums);
+                }
+            }
+            sweep<true>(cells, (stride << width) / lanes, stride / lanes, set);
+        });
+    }
+
+    /// Calls `read` with the counts, as an array of whichever type they have.
     template <class Read>
     void read(Read read) const {
         with_count_type(total_,
-                        [&]<class Count>(Count /*zero*/) { read(std::get<Cells<Count>>(cells_).counts.data()); });
+                        [&]<class Count>(Count /*zero*/) { read(std::get<Cells<Count>>(counts_).cells.data()); });
     }
 
 private:
-    template <class Count>
+    template <class Value>
     struct Cells {
-        alignas(64) std::array<Count, bit_at(max_width)> counts;
+        alignas(64) std::array<Value, bit_at(max_width)> cells;
     };
+    using AnyCells = std::tuple<Cells<std::uint16_t>, Cells<std::uint32_t>, Cells<std::uint64_t>>;
 
-    std::tuple<Cells<std::uint16_t>, Cells<std::uint32_t>, Cells<std::uint64_t>> cells_;
+    /// Sums weights, and unites sets of items.
+    template <bool Weights, class Vector>
+    CATMOTIF_KERNEL static void join(Vector& into, const Vector& more) noexcept {
+        into = Weights ? into + more : into | more;
+    }
+
+    /// Gives each cell the weight of the rows that hold its set; or if not `Weights`, the items that any of them lacks.
+    template <bool Weights, class Value, class Set>
+    CATMOTIF_KERNEL static void gather(const MaskTable& table, std::size_t width, Value* cells, Set set) {
+        using Vector = Lanes<Value, Set>;
+        constexpr std::size_t lanes = sizeof(Vector) / sizeof(Value);
+        const std::size_t size = std::max<std::size_t>(1, bit_at(width) / lanes);
+        std::fill_n(cells, size * lanes, 0);
+        Vector subsets{};
+#pragma GCC unroll 16
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            subsets[lane] = static_cast<Value>(lane);
+        }
+        const std::uint64_t all = bit_at(width) - 1;
+        for (const MaskTable::Row& row : table.rows()) {
+            const std::uint64_t mask = row.mask & all;
+            const Vector held = subsets & static_cast<Value>(mask);
+            Vector cell;
+            std::memcpy(&cell, cells + mask / lanes * lanes, sizeof cell);
+            const auto value = static_cast<Value>(Weights ? row.weight : ~row.mask);
+            join<Weights>(cell, Vector(__builtin_convertvector(held == subsets, Vector) & value));
+            std::memcpy(cells + mask / lanes * lanes, &cell, sizeof cell);
+        }
+        sweep<Weights>(cells, size, 1, set);
+    }
+
+    /// Joins the cells with an item to those without it, for two items at a time where it can. There are `size`
+    /// vectors, and the first item's are `step` apart.
+    template <bool Weights, class Value, class Set>
+    CATMOTIF_KERNEL static void sweep(Value* values, std::size_t size, std::size_t step, Set /*set*/) {
+        using Vector = Lanes<Value, Set>;
+        using Cell [[gnu::vector_size(sizeof(Vector)), gnu::aligned(alignof(Value)), gnu::may_alias]] = Value;
+        Cell* const cells = reinterpret_cast<Cell*>(values);
+        for (; 4 * step <= size; step *= 4) {
+            for (std::size_t at = 0; at < size; at = (at + 3 * step + 1) & ~(3 * step)) {
+                Vector neither = cells[at];
+                Vector first = cells[at + step];
+                Vector second = cells[at + 2 * step];
+                const Vector both = cells[at + 3 * step];
+                join<Weights>(second, both);
+                join<Weights>(neither, first);
+                join<Weights>(neither, second);
+                join<Weights>(first, both);
+                cells[at] = neither;
+                cells[at + step] = first;
+                cells[at + 2 * step] = second;
+            }
+        }
+        for (std::size_t at = 0; at + step < size; ++at) {
+            Vector without = cells[at];
+            const Vector with = cells[at + step];
+            join<Weights>(without, with);
+            cells[at] = without;
+        }
+    }
+
+    AnyCells counts_;
+    AnyCells lacking_;
+    std::array<std::uint16_t, bit_at(max_width)> closed_;
     Weight total_ = 0;
 };
 

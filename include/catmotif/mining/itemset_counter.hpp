@@ -28,7 +28,7 @@ public:
     [[nodiscard]] Weight total() const noexcept { return order_.total(); }
     [[nodiscard]] Weight min_count() const noexcept { return order_.min_count(); }
 
-    /// The count of each itemset, whatever count it came with; 0 if one of its items alone misses the threshold.
+    /// The count of each itemset, whatever count it came with; 0 for one that misses the threshold.
     [[nodiscard]] std::vector<Weight> count(const Itemsets& itemsets) const {
         return count(itemsets, ItemsetKind::all, workers_);
     }
@@ -82,7 +82,7 @@ public:
 private:
     ItemsetCounter(detail::RankedRows rows, const MiningOptions& options)
         : workers_(worker_count(options.threads)),
-          counter_(rows.order, rows.table, workers_, resolve(options.instruction_set)),
+          counter_(rows.order, rows.table, rows.order.min_count(), workers_, resolve(options.instruction_set)),
           order_(std::move(rows.order)),
           confidence_(options.confidence),
           kind_(options.kind),
@@ -99,7 +99,7 @@ private:
         }
         std::vector<Weight> counts = counter_.count(ranks, workers, kind);
         for (std::size_t at = 0; at < counts.size(); ++at) {
-            counts[at] = itemsets[at].items.empty() ? total() : counts[at];
+            counts[at] = itemsets[at].items.empty() ? total() : (counts[at] < min_count() ? 0 : counts[at]);
         }
         return counts;
     }

@@ -52,6 +52,18 @@ public:
         size_ = size;
     }
 
+    /// Adds the row's weight to the lanes of those items that it holds, from `first` on.
+    template <class Count, class Vector>
+    CATMOTIF_KERNEL static void add_row(const Row& row, std::size_t first, Vector& sums) noexcept {
+        Vector bits{};
+#pragma GCC unroll 16
+        for (std::size_t lane = 0; lane < sizeof(Vector) / sizeof(Count); ++lane) {
+            bits[lane] = static_cast<Count>(bit_at(lane));
+        }
+        const Vector held = bits & static_cast<Count>(row.mask >> first);
+        sums += __builtin_convertvector(held == bits, Vector) & static_cast<Count>(row.weight);
+    }
+
     /// Counts the items below `limit` in rows that weigh at most `total`.
     template <class Set>
     CATMOTIF_KERNEL void tally(std::size_t limit, Id own, Weight total, Weight min_count, Extensions& out,
@@ -59,18 +71,12 @@ public:
         with_count_type(total, [&]<class Count>(Count /*zero*/) CATMOTIF_KERNEL {
             using Vector = Lanes<Count, Set>;
             constexpr std::size_t lanes = sizeof(Vector) / sizeof(Count);
-            Vector bits{};
-#pragma GCC unroll 16
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                bits[lane] = static_cast<Count>(bit_at(lane));
-            }
             std::array<Count, max_width> counts;
             for (std::size_t first = 0; first < limit; first += lanes) {
                 Vector sums{};
 #pragma GCC unroll 2
                 for (const Row& row : rows()) {
-                    const Vector held = bits & static_cast<Count>(row.mask >> first);
-                    sums += __builtin_convertvector(held == bits, Vector) & static_cast<Count>(row.weight);
+                    add_row<Count>(row, first, sums);
                 }
                 std::memcpy(&counts[first], &sums, sizeof sums);
             }

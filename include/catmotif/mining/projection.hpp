@@ -19,6 +19,7 @@
 #include <catmotif/mining/kernels.hpp>
 #include <catmotif/mining/list_table.hpp>
 #include <catmotif/mining/mask_table.hpp>
+#include <catmotif/mining/visitor.hpp>
 
 namespace catmotif::detail {
 
@@ -37,10 +38,16 @@ struct Projection {
     BitmapTable bitmaps{};
     MaskTable masks{};
 
+    /// Rows that agree in this many of the first items may merge. Of a rarer item, a closed itemset needs to know only
+    /// whether all its rows hold it.
+    [[nodiscard]] std::size_t distinguishing(const Goal& goal) const noexcept {
+        return goal.kind == ItemsetKind::closed ? open : width;
+    }
+
     /// Whether `rows` rows that weigh `total` are searched faster as masks than as bitmaps, which count 64 rows at a
     /// time. They are if they are few or have merged; or, with many itemsets to count, if they will merge or fit a
     /// cube.
-    [[nodiscard]] bool suits_masks(std::size_t rows, Weight total, double counted) const noexcept {
+    [[nodiscard]] bool suits_masks(std::size_t rows, Weight total, double counted, const Goal& goal) const noexcept {
         if (width > MaskTable::max_width) {
             return false;
         }
@@ -51,11 +58,11 @@ struct Projection {
             return false;
         }
         double agree = 1;  // The chance that two rows are equal, were the items independent.
-        for (std::size_t item = 0; item < width; ++item) {
+        for (std::size_t item = 0; item < distinguishing(goal); ++item) {
             const double share = static_cast<double>(counts[item]) / static_cast<double>(total);
             agree *= share * share + (1 - share) * (1 - share);
         }
-        return agree * static_cast<double>(rows) >= 2 || width <= Cube::max_width;
+        return agree * static_cast<double>(rows) >= 2 || open <= (distinguishing(goal) > open ? 8 : Cube::max_width);
     }
 
     /// A guess at the number of itemsets that will be counted below here, as if the items were independent and alike.
@@ -128,7 +135,7 @@ struct Projection {
     const std::size_t width = order.size();
     Projection all{identity_order(width), order.counts(), width, width, Projection::Form::masks, std::move(lists)};
     const std::size_t rows = all.lists.weights.size();
-    if (!all.suits_masks(rows, order.total(), all.guess_counted(order.total(), order.min_count(), false))) {
+    if (!all.suits_masks(rows, order.total(), all.guess_counted(order.total(), order.min_count(), false), {})) {
         all.settle_lists(workers);
         return all;
     }
@@ -145,26 +152,26 @@ struct Projection {
 /// Derives one projection from another in two steps, between which the caller chooses the items to keep.
 class Projector {
 public:
-    explicit Projector(InstructionSet resolved) : set_(resolved) {}
+    Projector(const Goal& goal, Weight min_count, InstructionSet resolved)
+        : goal_(goal), min_count_(min_count), set_(resolved) {}
 
-    /// Finds the items that are frequent in the rows that hold `item`: among all if `whole`, else among those before
-    /// it. Returns a measure of the work done.
-    std::size_t tally(const Projection& from, Id item, bool whole, Weight min_count, Extensions& out) {
-        whole_ = whole;
-        min_count_ = min_count;
+    /// Finds the items that are frequent in the rows that hold `item`: among all if the goal is whole, else among
+    /// those before it. Returns a measure of the work done.
+    std::size_t tally(const Projection& from, Id item, Extensions& out) {
+        const bool whole = goal_.whole();
         limit_ = whole ? from.width : item;
         if (from.form == Projection::Form::lists) {
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { lists_.select(from.lists, item, whole, set); });
-            lists_.tally(limit_, item, min_count, out, set_);
+            lists_.tally(limit_, item, min_count_, out, set_);
             return lists_.ones();
         }
         if (from.form == Projection::Form::bitmaps) {
-            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { from.bitmaps.tally(limit_, item, min_count, out, set); });
+            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { from.bitmaps.tally(limit_, item, min_count_, out, set); });
             return limit_ * from.bitmaps.words();
         }
         masks_.select(from.masks, item);
-        dispatch(set_,
-                 [&](auto set) CATMOTIF_KERNEL { masks_.tally(limit_, item, from.counts[item], min_count, out, set); });
+        dispatch(set_, [&](auto set)
+                           CATMOTIF_KERNEL { masks_.tally(limit_, item, from.counts[item], min_count_, out, set); });
         return from.masks.rows().size();
     }
 
@@ -194,8 +201,8 @@ private:
     CATMOTIF_KERNEL void narrow_bitmaps(const Projection& from, Id item, std::span<const Id> items, Projection& to,
                                         Set set) const {
         const std::size_t rows = from.bitmaps.rows_with(item, set);
-        const double counted = to.guess_counted(from.counts[item], min_count_, whole_);
-        const bool masks = to.suits_masks(rows, from.counts[item], counted);
+        const double counted = to.guess_counted(from.counts[item], min_count_, goal_.whole());
+        const bool masks = to.suits_masks(rows, from.counts[item], counted, goal_);
         to.form = masks ? Projection::Form::masks : Projection::Form::bitmaps;
         // Squeezing a word of a bitmap costs about as much as counting three.
         const double saved = 1 - static_cast<double>(rows) / static_cast<double>(64 * from.bitmaps.words());
@@ -209,12 +216,12 @@ private:
         }
     }
 
+    Goal goal_;
+    Weight min_count_;
     InstructionSet set_;
     ListSelection lists_;
     MaskTable masks_;
     std::size_t limit_ = 0;
-    Weight min_count_ = 0;
-    bool whole_ = false;
 };
 
 }  // namespace catmotif::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -18,11 +20,16 @@
 namespace catmotif::detail {
 
 /// Counts given itemsets. They are grouped by their rarest item; the rows that hold it become bitmaps over the items
-/// that the group needs, and an itemset then costs one AND of a few short bitmaps.
+/// that go with it, and an itemset then costs one AND of a few short bitmaps. The bitmaps are kept for later calls,
+/// in no more memory than the rows take, or 64 MB.
 class RankCounter {
 public:
-    RankCounter(const ItemOrder& order, const ListTable& ranked, std::size_t workers, InstructionSet resolved)
-        : counts_(order.counts()), min_count_(order.min_count()), set_(resolved) {
+    /// A count below `min_count` may be given as 0.
+    RankCounter(const ItemOrder& order, const ListTable& ranked, Weight min_count, std::size_t workers,
+                InstructionSet resolved)
+        : counts_(order.counts()), min_count_(min_count), set_(resolved) {
+        kept_->groups.resize(2 * counts_.size());
+        kept_->bytes_left = std::max<std::size_t>(12 * ranked.ones(), 64U << 20U);
         // Without the infrequent items, more rows are equal.
         const RowList& rows = ranked.rows;
         const RowCopies copies = find_copies(
@@ -40,8 +47,8 @@ public:
 
     [[nodiscard]] const ListTable& table() const noexcept { return table_; }
 
-    /// The count of each itemset, given as ranks in any order and not empty; 0 for one that holds `no_id`. With a
-    /// `kind` other than `all`, it is also 0 for one that is not frequent and of that kind.
+    /// The count of each itemset, given as distinct ranks in any order and not empty; 0 for one that holds `no_id`.
+    /// With a `kind` other than `all`, it is also 0 for one that is not frequent and of that kind.
     [[nodiscard]] std::vector<Weight> count(const RowList& itemsets, std::size_t workers,
                                             ItemsetKind kind = ItemsetKind::all) const {
         constexpr std::size_t most_in_group = 1U << 15U;
@@ -81,81 +88,115 @@ private:
         Id itemset = 0;
     };
 
-    struct alignas(64) Scratch {
-        ListSelection selection;
-        Extensions items;
-        std::vector<Id> places;  // For each rank, 1 more than its place in `items`; all 0 between groups.
-        ListTable lists;
-        BitmapTable bitmaps;
-        std::vector<std::uint64_t> cover;
+    /// The rows that hold one item, over those that are frequent with it: all, or only the commoner.
+    struct Group {
+        std::vector<Id> ranks{};
+        std::vector<Weight> counts{};
+        BitmapTable bitmaps{};
     };
 
-    void count_group(std::span<const Member> group, const RowList& itemsets, ItemsetKind kind, Scratch& scratch,
+    struct Kept {
+        std::mutex mutex;
+        std::vector<std::shared_ptr<const Group>> groups;
+        std::size_t bytes_left = 0;
+    };
+
+    struct alignas(64) Scratch {
+        ListSelection selection;
+        Extensions found;
+        ListTable lists;
+        std::vector<Id> places;  // For each rank, 1 more than its place in the group; all 0 between groups.
+        std::vector<Id> path;    // The places of an itemset's items, but for the rarest.
+        std::vector<Id> covered;
+        std::vector<std::uint64_t> covers;  // For each prefix of `covered`, the rows that hold it.
+    };
+
+    [[nodiscard]] std::shared_ptr<const Group> group_of(Id rank, bool whole, Scratch& scratch) const {
+        std::shared_ptr<const Group>& kept = kept_->groups[2 * std::size_t{rank} + (whole ? 1 : 0)];
+        if (const std::lock_guard lock(kept_->mutex); kept) {
+            return kept;
+        }
+        const std::size_t limit = whole ? counts_.size() : rank;
+        Extensions& found = scratch.found;
+        dispatch(set_, [&](auto set) CATMOTIF_KERNEL { scratch.selection.select(table_, rank, whole, set); });
+        scratch.selection.tally(limit, no_id, min_count_, found, set_);
+        scratch.selection.narrow(found.listed(), limit, scratch.lists);
+        const auto group = std::make_shared<Group>();
+        group->ranks.assign(found.ids.data(), found.ids.data() + found.size);
+        group->counts.assign(found.counts.data(), found.counts.data() + found.size);
+        group->bitmaps.assign(scratch.lists, found.size);
+        const std::size_t bytes = sizeof(Group) + found.size * (8 * group->bitmaps.words() + 12);
+        if (const std::lock_guard lock(kept_->mutex); !kept && bytes <= kept_->bytes_left) {
+            kept_->bytes_left -= bytes;
+            kept = group;
+        }
+        return group;
+    }
+
+    void count_group(std::span<const Member> members, const RowList& itemsets, ItemsetKind kind, Scratch& scratch,
                      std::vector<Weight>& counts) const {
-        const Id rarest = group.front().rarest;
-        const bool whole = kind != ItemsetKind::all;
-        const std::size_t limit = whole ? counts_.size() : rarest;
-        Extensions& items = scratch.items;
-        Id* const places = room(scratch.places, limit + 1);
-        dispatch(set_, [&](auto set) CATMOTIF_KERNEL { scratch.selection.select(table_, rarest, whole, set); });
-        if (whole) {
-            scratch.selection.tally(limit, no_id, min_count_, items, set_);
-        } else {
-            items.ids.clear();
-            for (const Member& member : group) {
-                for (const Id rank : itemsets.row(member.itemset)) {
-                    if (places[rank] == 0 && rank != rarest) {
-                        places[rank] = 1;
-                        items.ids.push_back(rank);
-                    }
+        const Id rarest = members.front().rarest;
+        const std::shared_ptr<const Group> group = group_of(rarest, kind != ItemsetKind::all, scratch);
+        Id* const places = room(scratch.places, counts_.size());
+        for (Id place = 0; place < group->ranks.size(); ++place) {
+            places[group->ranks[place]] = place + 1;
+        }
+        scratch.covered.clear();
+        dispatch(set_, [&](auto set) CATMOTIF_KERNEL {
+            for (const Member& member : members) {
+                const std::span<const Id> ranks = itemsets.row(member.itemset);
+                Id* const path = room(scratch.path, ranks.size());
+                std::size_t size = 0;
+                for (const Id rank : ranks) {
+                    path[size] = places[rank] - 1;
+                    size += static_cast<std::size_t>(places[rank] != 0);
+                }
+                if (size + (kind == ItemsetKind::all ? 1 : 0) == ranks.size()) {
+                    counts[member.itemset] = count_one({path, size}, *group, kind, scratch, set);
                 }
             }
-            items.size = items.ids.size();
-        }
-        for (Id place = 0; place < items.size; ++place) {
-            places[items.ids[place]] = place + 1;
-        }
-        scratch.selection.narrow(items.listed(), limit, scratch.lists);
-        scratch.bitmaps.assign(scratch.lists, items.size);
-        dispatch(set_, [&](auto set) CATMOTIF_KERNEL {
-            for (const Member& member : group) {
-                counts[member.itemset] = count_one(itemsets.row(member.itemset), rarest, kind, scratch, set);
-            }
         });
-        for (const Id rank : items.listed()) {
+        for (const Id rank : group->ranks) {
             places[rank] = 0;
         }
     }
 
+    /// The rows that hold all of `path`. Itemsets mostly come in order, so the last one's prefixes are kept.
     template <class Set>
-    CATMOTIF_KERNEL Weight count_one(std::span<const Id> itemset, Id rarest, ItemsetKind kind, Scratch& scratch,
+    CATMOTIF_KERNEL static const std::uint64_t* cover_of(std::span<const Id> path, const BitmapTable& bitmaps,
+                                                         Scratch& scratch, Set set) {
+        const std::size_t stride = bitmaps.words() + bitmap_overread;
+        std::uint64_t* const covers = room(scratch.covers, path.size() * stride);
+        const auto cover = [&](std::size_t size) {
+            return size == 1 ? bitmaps.bitmap(path[0]) : covers + (size - 1) * stride;
+        };
+        std::size_t size = 0;
+        while (size < std::min(path.size(), scratch.covered.size()) && scratch.covered[size] == path[size]) {
+            ++size;
+        }
+        if (size < path.size()) {
+            scratch.covered.assign(path.begin(), path.end());
+        }
+        for (size = std::max<std::size_t>(size, 1); size < path.size(); ++size) {
+            intersect_bits(cover(size), bitmaps.bitmap(path[size]), bitmaps.words(), covers + size * stride, set);
+        }
+        return cover(path.size());
+    }
+
+    template <class Set>
+    CATMOTIF_KERNEL Weight count_one(std::span<const Id> path, const Group& group, ItemsetKind kind, Scratch& scratch,
                                      Set set) const {
-        const BitmapTable& bitmaps = scratch.bitmaps;
-        const std::size_t words = bitmaps.words();
-        std::uint64_t* const cover = room(scratch.cover, words + bitmap_overread);
-        const std::uint64_t* rows = nullptr;
-        for (const Id rank : itemset) {
-            if (scratch.places[rank] == 0) {
-                if (rank != rarest) {
-                    return 0;
-                }
-                continue;
-            }
-            const std::uint64_t* const next = bitmaps.bitmap(scratch.places[rank] - 1);
-            if (rows != nullptr) {
-                intersect_bits(rows, next, words, cover, set);
-            }
-            rows = rows == nullptr ? next : cover;
-        }
-        const Weight count = bitmaps.weigh(rows, rows, set);
+        const BitmapTable& bitmaps = group.bitmaps;
         if (kind == ItemsetKind::all) {
-            return count;
+            return path.size() == 1 ? group.counts[path[0]]
+                                    : bitmaps.weigh(cover_of(path.first(path.size() - 1), bitmaps, scratch, set),
+                                                    bitmaps.bitmap(path.back()), set);
         }
+        const std::uint64_t* const rows = cover_of(path, bitmaps, scratch, set);
+        const Weight count = bitmaps.weigh(rows, rows, set);
         const Weight ruling = kind == ItemsetKind::closed ? count : min_count_;
-        const Extensions& items = scratch.items;
-        for (std::size_t place = 0; place < items.size && count >= min_count_; ++place) {
-            if (items.counts[place] >= ruling &&
-                std::find(itemset.begin(), itemset.end(), items.ids[place]) == itemset.end() &&
+        for (Id place = 0; place < group.ranks.size() && count >= min_count_; ++place) {
+            if (group.counts[place] >= ruling && std::find(path.begin(), path.end(), place) == path.end() &&
                 bitmaps.weigh(rows, bitmaps.bitmap(place), set) >= ruling) {
                 return 0;
             }
@@ -163,6 +204,7 @@ private:
         return count >= min_count_ ? count : 0;
     }
 
+    std::shared_ptr<Kept> kept_ = std::make_shared<Kept>();
     ListTable table_;
     std::vector<Weight> counts_;
     Weight min_count_;

@@ -46,9 +46,8 @@ public:
     }
 
     [[nodiscard]] RankCounts counter() const override {
-        return [counter = std::make_shared<RankCounter>(order_, all_->lists, workers_, set_)](const RowList& itemsets) {
-            return counter->count(itemsets, 1);
-        };
+        return [counter = std::make_shared<RankCounter>(order_, all_->lists, order_.min_count(), workers_, set_)](
+                   const RowList& itemsets) { return counter->count(itemsets, 1); };
     }
 
 private:

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -11,7 +9,7 @@
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/mining/branch_queue.hpp>
-#include <catmotif/mining/cube.hpp>
+#include <catmotif/mining/cube_search.hpp>
 #include <catmotif/mining/projection.hpp>
 #include <catmotif/mining/visitor.hpp>
 
@@ -23,7 +21,11 @@ namespace catmotif::detail {
 class Searcher {
 public:
     Searcher(const Goal& goal, Weight min_count, InstructionSet resolved, Visitor& visitor)
-        : goal_(goal), min_count_(min_count), set_(resolved), visitor_(&visitor), projector_(resolved) {}
+        : cubes_(goal, min_count, resolved, visitor),
+          goal_(goal),
+          min_count_(min_count),
+          visitor_(&visitor),
+          projector_(goal, min_count, resolved) {}
 
     /// The first item of `projection` that can lead to a result. No maximal itemset stops short in a frequent run.
     [[nodiscard]] static std::size_t first_branch(const Projection& projection, const Goal& goal, Weight min_count) {
@@ -81,9 +83,9 @@ private:
         Id id = 0;
     };
 
-    [[nodiscard]] bool condensed() const noexcept { return goal_.kind != ItemsetKind::all; }
-    [[nodiscard]] bool whole() const noexcept { return condensed() || goal_.heads; }
-    [[nodiscard]] std::size_t length() const noexcept { return core_.size() + (condensed() ? implied_.size() : 0); }
+    [[nodiscard]] std::size_t length() const noexcept {
+        return core_.size() + (goal_.condensed() ? implied_.size() : 0);
+    }
 
     void push(const Projection& projection, std::size_t begin, std::size_t end) {
         if (begin < end) {
@@ -97,11 +99,11 @@ private:
         core_.push_back(from.ranks[item]);
         ++steps_;
         work_ += 16;
-        if (!whole() && (item == 0 || length() == goal_.max_length)) {
+        if (!goal_.whole() && (item == 0 || length() == goal_.max_length)) {
             visitor_->visit({core_, implied_, count});
             return;
         }
-        work_ += projector_.tally(from, item, whole(), min_count_, found_);
+        work_ += projector_.tally(from, item, found_);
         Projection& to = spare();
         if (!sort_out(from, item, to) || length() > goal_.max_length) {
             return;
@@ -112,7 +114,7 @@ private:
         if (to.open == 0 || length() == goal_.max_length) {
             return;
         }
-        if (!whole() && (to.open == 1 || length() + 1 == goal_.max_length)) {
+        if (!goal_.whole() && (to.open == 1 || length() + 1 == goal_.max_length)) {
             push(to, 0, to.open);  // Their counts are known, and no row will be read.
             return;
         }
@@ -120,8 +122,11 @@ private:
             reorder(to);
         }
         projector_.narrow(from, item, {found_.ids.data(), to.width}, to);
-        const std::size_t done = to.form == Projection::Form::masks ? settle_masks(to, count) : 0;
-        push(to, done > 0 ? done : first_branch(to, goal_, min_count_), to.open);
+        std::size_t first = first_branch(to, goal_, min_count_);
+        if (to.form == Projection::Form::masks) {
+            first = cubes_.settle(to, first, {&core_, implied_, count, goal_.max_length - length()}, work_);
+        }
+        push(to, first, to.open);
     }
 
     /// Puts the open items in the order of their counts here, commonest first, which keeps the projections below small.
@@ -138,29 +143,11 @@ private:
         }
     }
 
-    /// Searches as many of the first items as one cube can take, and returns how many. Merges the rows for the rest.
-    std::size_t settle_masks(Projection& to, Weight total) {
-        const auto fitting = [&] {
-            const bool deep = goal_.max_length - length() > 2;
-            return deep ? std::min(to.width, Cube::width_for(to.masks.rows().size())) : 0;
-        };
-        std::size_t width = fitting();
-        if (width < to.width) {
-            // Of a rarer item, a closed itemset needs to know only whether all its rows hold it.
-            to.masks.merge(slots_, goal_.kind == ItemsetKind::closed ? to.open : to.width);
-            width = whole() ? 0 : fitting();
-        }
-        if (width > 0) {
-            search_cube(to, width, total);
-        }
-        return width;
-    }
-
     /// Parts the items just tallied into the implied ones and those of `to`. Returns false if a rarer item is
     /// implied, so that nothing below here is closed.
     bool sort_out(const Projection& from, Id item, Projection& to) {
         const Weight count = from.counts[item];
-        const bool implies = condensed() || goal_.families;
+        const bool implies = goal_.condensed() || goal_.families;
         Id* const ranks = room(to.ranks, found_.size);
         Weight* const counts = room(to.counts, found_.size);
         std::size_t width = 0;
@@ -172,7 +159,7 @@ private:
                     implied_.push_back(from.ranks[other]);
                     continue;
                 }
-                if (condensed()) {
+                if (goal_.condensed()) {
                     mark_twins(from, count, at);
                     return false;
                 }
@@ -204,51 +191,6 @@ private:
         }
     }
 
-    /// Visits all that grows from the itemset by the first `width` items of `from`.
-    void search_cube(const Projection& from, std::size_t width, Weight total) {
-        const std::size_t frequent = dispatch(
-            set_, [&](auto set) CATMOTIF_KERNEL { return cube_.fill(from.masks, width, total, min_count_, set); });
-        const std::size_t spare_length = goal_.max_length - length();
-        work_ += bit_at(width) / 8;
-        if (!whole() && total < visitor_->floor && implied_.size() + width <= spare_length) {
-            visitor_->skip(frequent, implied_.size());
-            return;
-        }
-        const std::uint64_t sets = bit_at(std::min(width, from.open));
-        const std::size_t core = core_.size();
-        core_.resize(core + width);
-        cube_.read([&](const auto* cells) {
-            std::size_t size = 1;
-            for (std::uint64_t set = 1; set < sets;) {
-                // A set's higher items are in place from an earlier set. Those that are skipped are its supersets.
-                int step = std::countr_zero(set);
-                if (cells[set] >= min_count_ && size <= spare_length) {
-                    core_[core + size - 1] = from.ranks[static_cast<std::size_t>(std::exchange(step, 0))];
-                    visit_cell(from, cells, set, core + size);
-                }
-                set += std::uint64_t{1} << step;
-                size = size + 1 - static_cast<std::size_t>(std::countr_zero(set) - step);
-            }
-        });
-        core_.resize(core);
-    }
-
-    template <class Count>
-    void visit_cell(const Projection& from, const Count* cells, std::uint64_t set, std::size_t length) {
-        std::array<Id, Cube::max_width> heads;
-        std::array<Weight, Cube::max_width> counts;
-        std::size_t size = 0;
-        for (std::uint64_t rest = whole() ? (bit_at(from.width) - 1) & ~set : 0; rest != 0; rest &= rest - 1) {
-            heads[size] = from.ranks[static_cast<std::size_t>(std::countr_zero(rest))];
-            counts[size] = cells[set | (rest & -rest)];
-            if (goal_.ruled_out(cells[set], counts[size]) && counts[size] >= min_count_) {
-                return;
-            }
-            size += static_cast<std::size_t>(counts[size] >= min_count_);
-        }
-        visitor_->visit({{core_.data(), length}, implied_, cells[set], {heads.data(), size}, {counts.data(), size}});
-    }
-
     /// The projection for the next frame. Each depth reuses its memory, unless that was handed to the queue.
     Projection& spare() {
         std::shared_ptr<Projection>& projection = room(spare_, frames_.size() + 1)[frames_.size()];
@@ -258,17 +200,15 @@ private:
         return *projection;
     }
 
-    Cube cube_;
+    CubeSearch cubes_;
     Goal goal_;
     Weight min_count_;
-    InstructionSet set_;
     Visitor* visitor_;
     Projector projector_;
     Extensions found_;
     std::vector<Ranked> order_;
     std::vector<Id> core_;
     std::vector<Id> implied_;
-    std::vector<Id> slots_;
     std::vector<Frame> frames_;
     std::vector<std::shared_ptr<Projection>> spare_;
     std::size_t work_ = 0;

@@ -19,6 +19,38 @@ namespace catmotif {
 /// Replaces each number with its sum over all parties. Every party calls it equally often, with as many numbers.
 using SumOverShares = std::function<void(std::span<Weight>)>;
 
+namespace detail {
+
+/// Adds the second level. The shares sum the triangle of all pairs of frequent items, a stretch at a time.
+inline void add_shared_pairs(ItemsetTree& tree, const ListTable& table, const MiningOptions& options,
+                             const SumOverShares& sum) {
+    const auto pairs_before = [](std::size_t item) { return item * (item - 1) / 2; };
+    std::vector<Weight> counts;
+    for (Id begin = 1, end = 1; begin < tree.order().size(); begin = end) {
+        const auto start_of = [&](Id item) { return pairs_before(item) - pairs_before(begin); };
+        while (end < tree.order().size() && start_of(end) < candidate_batch) {
+            ++end;
+        }
+        counts.assign(start_of(end), 0);
+        tally_pairs(table, begin, end, 1, options, [&](Id item, const Extensions& found) {
+            for (std::size_t at = 0; at < found.size; ++at) {
+                counts[start_of(item) + found.ids[at]] = found.counts[at];
+            }
+        });
+        sum(counts);
+        const Weight* count = counts.data();
+        for (Id item = begin; item < end; ++item) {
+            for (Id other = 0; other < item; ++other, ++count) {
+                if (*count >= tree.order().min_count()) {
+                    tree.add(item + 1, other, *count);
+                }
+            }
+        }
+    }
+}
+
+}  // namespace detail
+
 /// Mines rows that are split among several parties, such as machines, of which each calls this with its own share, over
 /// the same columns. No row leaves its share: all grow the same candidates level by level, and add up their counts.
 /// Each gets a miner with the results, in the order, of mining all rows at once. As under Apriori, each holds every
@@ -58,8 +90,11 @@ template <BinaryMatrix Matrix>
     }
 
     ItemsetTree tree(rows.order);
-    const RankCounter counter(rows.order, rows.table, workers, set);
-    grow_levels(tree, 1, 1, options, [&](const RowList& candidates) {
+    const RankCounter counter(rows.order, rows.table, 1, workers, set);
+    if (options.deciding_length() > 1) {
+        add_shared_pairs(tree, counter.table(), options, sum);
+    }
+    grow_levels(tree, options, [&](const RowList& candidates) {
         std::vector<Weight> counts = counter.count(candidates, workers);
         sum(counts);
         return counts;

@@ -28,6 +28,10 @@ struct Goal {
     /// Of kind `all`, a visit may stand for many itemsets of one count. They then come in no set order.
     bool families = false;
 
+    [[nodiscard]] bool condensed() const noexcept { return kind != ItemsetKind::all; }
+    /// Whether an itemset must be tried with all other items, and not only with those by which it grows.
+    [[nodiscard]] bool whole() const noexcept { return condensed() || heads; }
+
     /// Whether an item that extends an itemset of `count` to a frequent one of `extended` rules the smaller out.
     [[nodiscard]] bool ruled_out(Weight count, Weight extended) const noexcept {
         return kind == ItemsetKind::maximal || (kind == ItemsetKind::closed && extended == count);
@@ -41,7 +45,7 @@ struct Visit {
     /// with each subset of them, as far as the length allows.
     std::span<const Id> implied{};
     Weight count = 0;
-    std::span<const Id> heads{};  ///< Rising. Implied items are not among them.
+    std::span<const Id> heads{};  ///< Rising, but for families. Implied items are not among them.
     std::span<const Weight> head_counts{};
 };
 
