@@ -78,7 +78,11 @@ inline void check_stream(std::string_view text, const ReadOptions& options) {
         });
         return rows + end;
     };
-    expect_same(read(std::make_unique<MemorySource>(text)), read(std::make_unique<Trickle>(text, text.size(), 40)));
+    const std::string whole = read(std::make_unique<MemorySource>(text));
+    // Binary data is told by the first bytes that arrive, however few.
+    if (!whole.starts_with("error: text: this is ")) {
+        expect_same(whole, read(std::make_unique<Trickle>(text, text.size(), 40)));
+    }
 }
 
 }  // namespace catmotif::test

@@ -47,7 +47,7 @@ public:
                 }
                 offer(*count);
             }
-            inflate_some();
+            inflate_some(room);
         }
         return room - stream_.avail_out;
     }
@@ -62,7 +62,7 @@ private:
         stream_.avail_in = static_cast<uInt>(count);
     }
 
-    void inflate_some() {
+    void inflate_some(uInt room) {
         // Archivers pad the last member with zeros.
         for (; !in_member_ && stream_.avail_in != 0 && *stream_.next_in == 0; --stream_.avail_in) {
             ++stream_.next_in;
@@ -78,6 +78,10 @@ private:
         } else if (status == Z_MEM_ERROR) {
             throw std::bad_alloc();
         } else if (status != Z_OK && status != Z_BUF_ERROR) {
+            // The text before the fault goes out first, and zlib then reports the fault again.
+            if (filled_ = stream_.avail_out != room; filled_) {
+                return;
+            }
             throw ParseError({name_}, std::string("the gzip data is damaged (") +
                                           (stream_.msg != nullptr ? stream_.msg : "no reason given") +
                                           "); copy or download the file again");

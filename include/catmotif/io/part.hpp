@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <new>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -97,6 +98,12 @@ struct Part {
             }
         }
         return all;
+    }
+
+    /// The sum of `number` over all parts, or over the first `parts`.
+    [[nodiscard]] std::uint64_t sum(std::uint64_t number, std::size_t parts = ~std::size_t{0}) const {
+        const std::vector<std::uint64_t> all = gather(std::vector{number});
+        return std::accumulate(all.data(), all.data() + std::min(parts, all.size()), std::uint64_t{0});
     }
 
     /// Where the share of part `k` starts, if `total` things are dealt out evenly and in order.

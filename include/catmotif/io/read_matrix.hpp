@@ -16,19 +16,11 @@ namespace catmotif {
 
 namespace detail {
 
-[[nodiscard]] inline bool holds_several(const SparseMatrix<>& matrix) {
-    const auto several = [](std::size_t begin, std::size_t end) { return end - begin > 1; };
-    return std::adjacent_find(matrix.offsets().begin(), matrix.offsets().end(), several) != matrix.offsets().end();
-}
-
-/// `several` says whether any row has more than one item.
-[[nodiscard]] inline Dataset described(Dataset data, const ReadPlan& plan, bool several = true) {
+[[nodiscard]] inline Dataset described(Dataset data, const ReadPlan& plan, const ShortRows& short_rows = {}) {
     data.options = plan.options;
     data.note =
         plan.describe() + "; " + count_of(data.all_rows, "row") + ", " + count_of(data.matrix.columns(), "column");
-    if (!several && data.all_rows > 1 && (plan.layout() == Layout::baskets || plan.layout() == Layout::pairs)) {
-        add_doubt(data.warnings, doubt_single_items(plan, data.items));
-    }
+    add_doubt(data.warnings, doubt_short_rows(plan, short_rows, data.all_rows, data.items));
     return data;
 }
 
@@ -42,8 +34,8 @@ namespace detail {
     RowCollector rows;
     rows.read(text.blocks, text.plan, options);
     Dataset data = std::move(rows).finish(text.plan, options);
-    const bool several = holds_several(data.matrix);
-    return described(std::move(data), text.plan, several);
+    const ShortRows short_rows = count_short_rows(data.matrix.offsets());
+    return described(std::move(data), text.plan, short_rows);
 }
 
 }  // namespace detail

@@ -91,11 +91,8 @@ inline void share_items(RowCollector& rows, const Part& part) {
             rows.names().add(name, static_cast<std::uint32_t>(in.number()));
         }
     }
-    const std::vector<std::uint64_t> counts = part.gather(std::vector<std::uint64_t>{rows.rows()});
-    for (std::size_t k = 0; k < part.count; ++k) {
-        whole.first_row += k < part.index ? counts[k] : 0;
-        whole.rows += counts[k];
-    }
+    whole.first_row = part.sum(rows.rows(), part.index);
+    whole.rows = part.sum(rows.rows());
     rows.set_whole(std::move(whole));
 }
 
@@ -128,8 +125,8 @@ inline void share_items(RowCollector& rows, const Part& part) {
     }
     Dataset data;
     part.together([&] { data = std::move(rows).finish(plan, options); });
-    const std::vector<std::uint32_t> several = part.gather(std::vector{detail::holds_several(data.matrix) ? 1U : 0U});
-    return detail::described(std::move(data), plan, std::count(several.begin(), several.end(), 1U) != 0);
+    const detail::ShortRows own = detail::count_short_rows(data.matrix.offsets());
+    return detail::described(std::move(data), plan, {part.sum(own.empty), part.sum(own.single)});
 }
 
 /// Opens one part's rows of a table, cut as by `read_matrix_part`. All parts call it together. Each then reads alone:

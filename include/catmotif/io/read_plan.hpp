@@ -32,10 +32,12 @@ struct MarketShape {
 struct ReadPlan {
     std::string source{};
     Format format{};
-    ReadOptions options{};  ///< With the layout, and for delimited text the separator and the header, filled in.
+    ReadOptions options{};    ///< With the layout, and for delimited text the separator and the header, filled in.
+    std::size_t remarks = 0;  ///< The lines at the start that begin with `#`.
     std::string title{};
     std::vector<std::string> header{};  ///< The names as the file has them, or none.
-    bool hurried = false;               ///< A pipe fell silent, so fewer lines than usual decided.
+    bool bracketed = false;  ///< Lists of items stand in brackets, as Python and R print them: `['a', 'b']`, `{a,b}`.
+    bool hurried = false;    ///< A pipe fell silent, so fewer lines than usual decided.
 
     std::vector<std::string> columns{};  ///< The names of a line's cells. A basket may have more cells, or fewer.
     std::vector<std::uint32_t> attribute_columns{};  ///< The columns that have none of the roles below.
@@ -70,6 +72,8 @@ struct ReadPlan {
             text += options.header == true ? "with a header" : "no header";
         }
         text += title.empty() ? "" : ", under the title " + detail::quote(title);
+        text += remarks == 0 ? "" : ", after " + detail::count_of(remarks, "comment line");
+        text += bracketed ? ", lists in brackets" : "";
         for (const std::uint32_t column : id_columns) {
             text += ", id in " + column_name(column);
         }

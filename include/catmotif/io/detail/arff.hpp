@@ -34,14 +34,16 @@ public:
     bool skip(char byte) noexcept { return is_at(byte) && ++at_ != nullptr; }
 
     /// The next word, which may be empty. So is a bare `?`, the mark of a missing value.
-    std::string_view word() {
-        if (is_at('\'') || is_at('"')) {
+    CATMOTIF_KERNEL std::string_view word() {
+        if (!ended() && (*at_ == '\'' || *at_ == '"')) {
             return quoted_word();
         }
         const char* start = at_;
-        while (at_ != end_ && !is_blank(*at_) && *at_ != ',' && *at_ != '{' && *at_ != '}' && *at_ != '%') {
-            ++at_;
+        char* at = at_;
+        while (at != end_ && !is_blank(*at) && *at != ',' && *at != '{' && *at != '}' && *at != '%') {
+            ++at;
         }
+        at_ = at;
         return {start, at_ - start == 1 && *start == '?' ? start : at_};
     }
 

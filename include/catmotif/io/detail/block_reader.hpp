@@ -211,9 +211,12 @@ private:
     /// False if the source was silent. A failure is kept until the records before it have been handed over.
     bool read_more() {
         move_to_front();
-        buffer_.resize(std::max(buffer_.size(), end_ + block_bytes_ + window_bytes));
+        // Small reads come first, so that a small file does not pay for a large buffer.
+        constexpr std::size_t first_read = 2048;
+        const std::size_t room = std::min<std::uint64_t>(block_bytes_, first_read + 4 * (offset_ + end_));
+        buffer_.resize(std::max(buffer_.size(), end_ + room + window_bytes));
         try {
-            const std::optional<std::size_t> count = source_->read({buffer_.data() + end_, block_bytes_});
+            const std::optional<std::size_t> count = source_->read({buffer_.data() + end_, room});
             end_ += count.value_or(0);
             if (count == 0U) {
                 end_source();

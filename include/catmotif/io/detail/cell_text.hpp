@@ -28,6 +28,10 @@ namespace catmotif::detail {
     return result;
 }
 
+[[nodiscard]] inline bool same_but_for_case(std::string_view a, std::string_view b) noexcept {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return lower(x) == lower(y); });
+}
+
 [[nodiscard]] constexpr std::string_view trimmed(std::string_view text) noexcept {
     while (!text.empty() && is_blank(text.front())) {
         text.remove_prefix(1);
@@ -37,6 +41,17 @@ namespace catmotif::detail {
     }
     return text;
 }
+
+/// `text` without a pair of marks around it, such as "[]" or "''", if it has one of `pairs` and no more of them.
+[[nodiscard]] constexpr std::string_view unwrapped(std::string_view text, std::string_view pairs) noexcept {
+    for (; text.size() > 1 && !pairs.empty(); pairs.remove_prefix(2)) {
+        if (text.front() == pairs[0] && text.find(pairs[1], 1) == text.size() - 1) {
+            return trimmed(text.substr(1, text.size() - 2));
+        }
+    }
+    return text;
+}
+inline constexpr std::string_view list_brackets = "[]{}";
 
 /// Removes and returns the first run of bytes that are not blank.
 [[nodiscard]] constexpr std::string_view take_word(std::string_view& text) noexcept {
@@ -79,15 +94,17 @@ inline constexpr std::uint32_t not_small = 100'000'000;
 
 /// Whether `text` is a number as people write them: -1, 2.5, 2,5 or 1e-3, but not nan.
 [[nodiscard]] inline bool is_number(std::string_view text) noexcept {
-    const auto is_digits = [](std::string_view part, std::string_view others) {
-        part.remove_prefix(part.starts_with('-') || part.starts_with('+') ? 1 : 0);
-        return std::any_of(part.begin(), part.end(), is_digit) && std::all_of(part.begin(), part.end(), [&](char byte) {
-                   return is_digit(byte) || others.find(byte) != std::string_view::npos;
-               });
+    std::size_t at = 0;
+    const auto take_digits = [&](bool marks) {
+        at += at < text.size() && (text[at] == '-' || text[at] == '+') ? 1U : 0U;
+        bool any = false;
+        for (; at < text.size() && (is_digit(text[at]) || (marks && (text[at] == '.' || text[at] == ','))); ++at) {
+            any = any || is_digit(text[at]);
+        }
+        return any;
     };
-    const std::size_t exponent = text.find_first_of("eE");
-    return is_digits(text.substr(0, exponent), ".,") &&
-           (exponent == std::string_view::npos || is_digits(text.substr(exponent + 1), ""));
+    return take_digits(true) &&
+           (at == text.size() || (lower(text[at++]) == 'e' && take_digits(false) && at == text.size()));
 }
 
 /// What a cell of a one-hot table says.

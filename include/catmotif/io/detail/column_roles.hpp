@@ -71,7 +71,7 @@ private:
         const std::vector<std::string>& names = plan_->columns;
         const bool stored = options.reused && std::count(options.demanded.begin(), options.demanded.end(), text) == 0;
         const std::uint64_t number = whole_number(text).value_or(0);
-        auto column = static_cast<std::size_t>(std::find(names.begin(), names.end(), trimmed(text)) - names.begin());
+        std::size_t column = find(trimmed(text));
         if (!stored && number - 1 < names.size()) {
             column = number - 1;
         }
@@ -89,6 +89,16 @@ private:
         roles_[column] = option;
         text = names[column];
         return static_cast<std::uint32_t>(column);
+    }
+
+    /// The column of that name, else the only one whose name differs just in case, else the number of columns.
+    [[nodiscard]] std::size_t find(std::string_view name) const {
+        const std::vector<std::string>& names = plan_->columns;
+        const auto alike = [name](const std::string& other) { return same_but_for_case(name, other); };
+        const auto found = std::count_if(names.begin(), names.end(), alike) == 1
+                               ? std::find_if(names.begin(), names.end(), alike)
+                               : std::find(names.begin(), names.end(), name);
+        return static_cast<std::size_t>(found - names.begin());
     }
 
     [[noreturn]] void refuse_unknown(const char* option, const std::string& text) const {

@@ -12,6 +12,7 @@
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/function_ref.hpp>
+#include <catmotif/core/order.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/io/read_options.hpp>
 
@@ -30,7 +31,7 @@ void reserve_for(std::vector<T>& entries, std::size_t more, double share) {
 }
 
 inline void sort_distinct(std::vector<std::uint32_t>& numbers) {
-    std::sort(numbers.data(), numbers.data() + numbers.size());
+    radix_sort(numbers, [](std::uint32_t number) { return number; });
     numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
@@ -118,10 +119,10 @@ private:
     }
 
     [[gnu::noinline]] static bool sort_long(std::span<std::uint32_t> row) {
-        std::sort(row.data(), row.data() + row.size());
-        const auto end = std::unique(row.begin(), row.end());
-        std::fill(end, row.end(), gap);
-        return end != row.end();
+        std::vector<std::uint32_t> sorted(row.begin(), row.end());
+        sort_distinct(sorted);
+        std::fill(std::copy(sorted.begin(), sorted.end(), row.begin()), row.end(), gap);
+        return sorted.size() != row.size();
     }
 
     void close_gaps() {

@@ -11,8 +11,8 @@
 
 #include <catmotif/io/detail/column_roles.hpp>
 #include <catmotif/io/detail/doubts.hpp>
-#include <catmotif/io/detail/header_rule.hpp>
 #include <catmotif/io/detail/separator.hpp>
+#include <catmotif/io/detail/top_lines.hpp>
 
 namespace catmotif::detail {
 
@@ -37,7 +37,9 @@ public:
             take_as_id(plan, 0);
         }
         planner.find_layout();
-        return planner.header_ == nullptr ? 0 : planner.header_->end;
+        plan.bracketed = planner.lists_in_brackets();
+        add_doubt(plan.warnings, doubt_markup(rows[0]));
+        return planner.data_start_;
     }
 
 private:
@@ -49,43 +51,18 @@ private:
     }
 
     void find_header() {
-        const bool certain = options_->header == true;
-        const std::size_t titles = options_->header == false ? 0 : count_titles(rows_, certain);
-        if (!options_->header.has_value() && options_->separator == ' ' && may_be_baskets()) {
-            options_->header = false;
-        }
-        std::size_t above = titles != 0 && heads_all(rows_.subspan(titles)) ? titles : 0;
-        if (!options_->header.has_value()) {
-            above = above != 0 && HeaderGuess(rows_.subspan(above)).header() ? above : 0;
-            const HeaderGuess guess(rows_.subspan(above));
-            options_->header = guess.header();
-            add_doubt(plan_->warnings, guess.doubt());
-            if (titles != 0 && !guess.header()) {
-                plan_->warnings.push_back("line " + std::to_string(rows_[0].line) + " is read as data, though it " +
-                                          "stands apart like a title; if it is one, remove it, or give --header " +
-                                          "if a header follows");
-            }
-        }
-        if (options_->header == true) {
-            plan_->title = above == 0 ? "" : rows_[0][rows_[0].extent() - 1];
-            header_ = &rows_[above];
+        const TopLines top(rows_, *options_, may_be_baskets());
+        options_->header = top.header;
+        add_doubt(plan_->warnings, top.doubt);
+        plan_->title = top.titles == 0 ? "" : rows_[0][rows_[0].extent() - 1];
+        if (top.header) {
+            header_ = &rows_[top.titles];
             const std::span<std::string_view> names = header_->cells.first(header_->extent());
             plan_->header.assign(names.begin(), names.end());
-            rows_ = rows_.subspan(above + 1);
         }
-    }
-
-    /// Whether the first of these rows can be a header under a title. A lone name above lists is a header itself.
-    [[nodiscard]] bool heads_all(SampleRows rows) const {
-        const std::vector<std::string> wanted = given_columns(*options_);
-        const auto is_wanted = [&](const std::string& name) { return name == rows_[0][0]; };
-        if (std::any_of(wanted.begin(), wanted.end(), is_wanted)) {
-            return false;
-        }
-        const auto covered = [&](const SampleRow& row) { return row.extent() <= rows[0].cells.size(); };
-        return !may_be_baskets() || names_a_column(*options_) ||
-               (std::all_of(rows.begin(), rows.end(), covered) &&
-                (UsualWidth(rows).rows == rows.size() || HeaderGuess(rows).header()));
+        const std::size_t above = top.titles + (top.header ? 1 : 0);
+        data_start_ = above == 0 ? 0 : rows_[above - 1].end;
+        rows_ = rows_.subspan(above);
     }
 
     void name_columns() {
@@ -175,6 +152,17 @@ private:
         }
     }
 
+    [[nodiscard]] bool lists_in_brackets() const {
+        if (options_->split == 0 || rows_.empty() || (!plan_->item_column && plan_->attribute_columns.size() != 1)) {
+            return false;
+        }
+        const std::uint32_t column = plan_->item_column ? *plan_->item_column : plan_->attribute_columns[0];
+        const auto plain = [column](const SampleRow& row) {
+            return !row[column].empty() && unwrapped(row[column], list_brackets) == row[column];
+        };
+        return std::none_of(rows_.begin(), rows_.end(), plain) && !rows_[0][column].empty();
+    }
+
     /// The one column that is not of truth values, if it could be an id.
     [[nodiscard]] std::optional<std::uint32_t> onehot_id(const SampleCensus& census) const {
         const auto other = [](const SampleCensus::Column& column) { return !column.truths; };
@@ -210,6 +198,7 @@ private:
     SampleRows rows_;
     Purpose purpose_;
     const SampleRow* header_ = nullptr;
+    std::size_t data_start_ = 0;
     bool rectangle_ = false;
     bool unnamed_first_ = false;
 };
@@ -231,7 +220,7 @@ inline void plan_delimited(BlockReader& reader, ReadPlan& plan, Purpose purpose)
             least = lines.count + 1;
             continue;
         }
-        if (rows.empty()) {
+        if (rows.empty() || (lines.count == 0 && given == 0)) {
             sample.fault() ? std::rethrow_exception(sample.fault()) : refuse_empty(reader);
         }
         plan.hurried = lines.hurried;

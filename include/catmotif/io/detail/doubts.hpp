@@ -45,8 +45,9 @@ inline void add_doubt(std::vector<std::string>& warnings, std::string doubt) {
 /// Finds two values of one group that differ only in case.
 class CaseDoubt {
 public:
+    static constexpr std::size_t most_compared = 100'000;
+
     void add(std::string_view value, std::uint32_t group) {
-        constexpr std::size_t most_compared = 100'000;
         if (doubt_.empty() && first_.size() < most_compared) {
             const std::uint32_t code = lowered_.add(lowered(value), group);
             if (code == first_.size()) {
@@ -153,10 +154,43 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
                : "";
 }
 
-/// For baskets of which none holds more than one item.
-[[nodiscard]] inline std::string doubt_single_items(const ReadPlan& plan, const Names& items) {
-    if (items.empty()) {
+/// A first line of another format, which a file's name or a failed download may hide.
+[[nodiscard]] inline std::string doubt_markup(const SampleRow& first) {
+    const std::string start = lowered(first[0].substr(0, 9));
+    for (const std::string_view mark : {"{\"", "[{", "[[", "[\"", "<html", "<!doctype", "<?xml", "```"}) {
+        if (start.starts_with(mark) || (first.cells.size() == 1 && (start == "{" || start == "["))) {
+            return "line " + std::to_string(first.line) + " looks like JSON or markup, but is read as delimited " +
+                   "text; save the data alone, as CSV";
+        }
+    }
+    return {};
+}
+
+/// How many rows have no item, and how many have one.
+struct ShortRows {
+    std::uint64_t empty = 0;
+    std::uint64_t single = 0;
+};
+
+[[nodiscard]] inline ShortRows count_short_rows(std::span<const std::size_t> offsets) noexcept {
+    ShortRows counts;
+    for (std::size_t row = 1; row < offsets.size(); ++row) {
+        counts.empty += offsets[row] == offsets[row - 1] ? 1U : 0U;
+        counts.single += offsets[row] == offsets[row - 1] + 1 ? 1U : 0U;
+    }
+    return counts;
+}
+
+[[nodiscard]] inline std::string doubt_short_rows(const ReadPlan& plan, const ShortRows& counts, std::uint64_t rows,
+                                                  const Names& items) {
+    if (plan.layout() != Layout::baskets && plan.layout() != Layout::pairs) {
         return {};
+    }
+    if (rows < 2 || counts.single == 0 || counts.empty + counts.single < rows) {
+        return plan.groups_lines() && counts.empty != 0 && plan.options.missing.empty()
+                   ? "no item stands beside " + count_of(counts.empty, "id") + ", so each is read as an empty " +
+                         "basket; remove such lines if they are totals or units"
+                   : "";
     }
     return "every basket holds one item, such as " + quote(items[items.size() - 1]) + "; " +
            (plan.item_column

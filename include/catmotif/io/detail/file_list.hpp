@@ -68,6 +68,7 @@ private:
             throw ParseError({name(file)}, "its format is not that of " + plan_.source + "; save all files one way");
         }
         if (text.blocks.held().empty() || (plan_.format == Format::delimited && plan_.options.header == false)) {
+            take_remarks(text.blocks);
             text.blocks.honour_quotes(plan_.quote_separator());
             return text;
         }

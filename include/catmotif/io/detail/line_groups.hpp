@@ -21,14 +21,13 @@ public:
     /// codes start at `first`. Throws ParseError where the lines of a basket disagree.
     void add(const CodedLines& batch, const ReadPlan& plan, std::size_t first, std::vector<std::size_t>& offsets,
              RowTags& tags) {
+        line_rows_.clear();
+        ids_.add_all(batch.tags.ids, {}, line_rows_);
         for (std::size_t i = 0; i < batch.ends.size(); ++i) {
             const std::string_view id = batch.tags.ids[i];
-            if (i == 0 || id != batch.tags.ids[i - 1]) {
-                const std::uint32_t row = ids_.add(id);
-                if (run_rows_.empty() || row != run_rows_.back()) {
-                    run_rows_.push_back(row);
-                    offsets.push_back(0);
-                }
+            if (run_rows_.empty() || line_rows_[i] != run_rows_.back()) {
+                run_rows_.push_back(line_rows_[i]);
+                offsets.push_back(0);
             }
             offsets.back() = first + batch.ends[i];
             const auto agree = [&](auto& known, const auto& given, const char* what) {
@@ -72,6 +71,7 @@ private:
 
     NameStore ids_;
     std::vector<std::uint32_t> run_rows_;
+    std::vector<std::uint32_t> line_rows_;
 };
 
 }  // namespace catmotif::detail

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,31 +25,44 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
 
     std::uint32_t add(std::string_view name, std::uint32_t group = 0) {
-        constexpr std::size_t most_digits = 18;
-        const bool numeric = group == 0 && name.size() <= most_digits && is_numeral(name);
-        const std::uint64_t value = numeric ? whole_number(name).value_or(0) : 0;
-        const std::uint64_t hash = numeric ? scramble(value) : hash_of(name, group);
-        // The bits of a slot that its code does not need hold more of the hash, so few probes read an entry.
-        const auto mask = static_cast<std::uint32_t>(slots_.size() - 1);
-        const std::uint32_t tag = tag_of(hash);
-        std::size_t at = hash & mask;
-        for (; slots_[at] != 0; at = (at + 1) & mask) {
-            const std::uint32_t code = (slots_[at] & mask) - 1;
-            if ((slots_[at] & ~mask) == tag &&
-                (numeric ? entries_[code] == value
-                         : !is_value(code) && text(code) == name && this->group(code) == group)) {
-                return code;
+        return add(name, group, probe_of(name, group));
+    }
+
+    /// Appends the code of each name to `codes`, and is several times faster than `add` in a large store, since it
+    /// asks memory for many names at once. Without `groups`, all are in group 0.
+    void add_all(const TextList& names, std::span<const std::uint32_t> groups, std::vector<std::uint32_t>& codes) {
+        std::array<Probe, lookahead> probes{};
+        for (std::size_t first = 0; first < names.size(); first += lookahead) {
+            const std::size_t count = std::min(lookahead, names.size() - first);
+            const auto group_of = [&](std::size_t i) { return groups.empty() ? 0 : groups[first + i]; };
+            const std::size_t mask = slots_.size() - 1;
+            for (std::size_t i = 0; i < count; ++i) {
+                probes[i] = probe_of(names[first + i], group_of(i));
+                __builtin_prefetch(&slots_[probes[i].hash & mask]);
+            }
+            std::array<std::uint32_t, lookahead> known{};
+            std::size_t found = 0;
+            for (std::size_t i = 0; i < count; ++i) {
+                if (const std::uint32_t slot = slots_[candidate(probes[i].hash, probes[i].hash)]; slot != 0) {
+                    __builtin_prefetch(&entries_[known[found++] = static_cast<std::uint32_t>(slot & mask) - 1]);
+                }
+            }
+            for (std::size_t i = 0; i < found; ++i) {
+                prefetch_text(known[i]);
+            }
+            for (std::size_t i = 0; i < count; ++i) {
+                codes.push_back(add(names[first + i], group_of(i), probes[i]));
             }
         }
-        if (size() == NameTable::code_limit) {
-            refuse_count("the number of names", NameTable::code_limit);
+    }
+
+    /// Asks memory for the names of codes that lie ahead of `at` in a list that is being walked.
+    template <class Entry>
+    CATMOTIF_KERNEL void prefetch(const Entry* at, const Entry* end) const noexcept {
+        if (end - at > std::ptrdiff_t{lookahead}) {
+            __builtin_prefetch(&entries_[static_cast<std::uint32_t>(at[lookahead])]);
+            prefetch_text(static_cast<std::uint32_t>(at[lookahead / 2]));
         }
-        entries_.push_back(numeric ? value : store(name, group));
-        slots_[at] = tag | static_cast<std::uint32_t>(size());
-        if (size() * 4 > slots_.size() * 3) {
-            grow();
-        }
-        return static_cast<std::uint32_t>(size() - 1);
     }
 
     [[nodiscard]] bool is_value(std::size_t code) const noexcept { return entries_[code] < is_text; }
@@ -82,6 +97,59 @@ private:
     static constexpr std::uint64_t is_text = std::uint64_t{1} << 63U;
     static_assert(max_table_columns <= group_mask);
 
+    static constexpr std::size_t lookahead = 32;
+
+    struct Probe {
+        std::uint64_t hash = 0;
+        std::uint64_t value = is_text;
+    };
+
+    [[nodiscard]] static Probe probe_of(std::string_view name, std::uint32_t group) noexcept {
+        constexpr std::size_t most_digits = 18;
+        if (group != 0 || name.size() > most_digits || !is_numeral(name)) {
+            return {hash_of(name, group)};
+        }
+        std::uint64_t value = 0;
+        for (const char digit : name) {
+            value = 10 * value + static_cast<std::uint64_t>(digit - '0');
+        }
+        return {scramble(value), value};
+    }
+
+    /// The first slot from `from` on that is empty, or may hold a name of this hash. The bits of a slot that its code
+    /// does not need hold more of the hash, so few probes read an entry.
+    [[nodiscard]] std::size_t candidate(std::size_t from, std::uint64_t hash) const noexcept {
+        const std::size_t mask = slots_.size() - 1;
+        while (slots_[from & mask] != 0 && (slots_[from & mask] & ~mask) != tag_of(hash)) {
+            ++from;
+        }
+        return from & mask;
+    }
+
+    std::uint32_t add(std::string_view name, std::uint32_t group, Probe probe) {
+        std::size_t at = candidate(probe.hash, probe.hash);
+        for (; slots_[at] != 0; at = candidate(at + 1, probe.hash)) {
+            const auto code = static_cast<std::uint32_t>(slots_[at] & (slots_.size() - 1)) - 1;
+            if (is_value(code) ? value(code) == probe.value : this->group(code) == group && text(code) == name) {
+                return code;
+            }
+        }
+        if (size() == NameTable::code_limit) {
+            refuse_count("the number of names", NameTable::code_limit);
+        }
+        entries_.push_back(probe.value != is_text ? probe.value : store(name, group));
+        slots_[at] = tag_of(probe.hash) | static_cast<std::uint32_t>(size());
+        if (size() * 4 > slots_.size() * 3) {
+            grow();
+        }
+        return static_cast<std::uint32_t>(size() - 1);
+    }
+
+    /// GCC drops a call that only prefetches, unless it is inlined.
+    CATMOTIF_KERNEL void prefetch_text(std::uint32_t code) const noexcept {
+        __builtin_prefetch(texts_.data() + (is_value(code) ? 0 : entries_[code] & offset_mask));
+    }
+
     [[nodiscard]] static std::uint64_t hash_of(std::string_view name, std::uint32_t group) noexcept {
         return scramble(hash_bytes(name.data(), name.size()) + group);
     }
@@ -106,13 +174,20 @@ private:
         const std::size_t count = 2 * slots_.size();
         freeze();
         slots_.resize(count);
-        for (std::uint32_t code = 0; code < size(); ++code) {
-            const std::uint64_t hash = is_value(code) ? scramble(value(code)) : hash_of(text(code), group(code));
-            std::size_t at = hash & (count - 1);
-            while (slots_[at] != 0) {
-                at = (at + 1) & (count - 1);
+        std::array<std::uint64_t, lookahead> hashes{};
+        for (std::size_t code = 0; code < size() + lookahead; ++code) {
+            std::uint64_t& hash = hashes[code % lookahead];
+            if (code >= lookahead) {
+                std::size_t at = hash & (count - 1);
+                while (slots_[at] != 0) {
+                    at = (at + 1) & (count - 1);
+                }
+                slots_[at] = tag_of(hash) | static_cast<std::uint32_t>(code - lookahead + 1);
             }
-            slots_[at] = tag_of(hash) | (code + 1);
+            if (code < size()) {
+                hash = is_value(code) ? scramble(value(code)) : hash_of(text(code), group(code));
+                __builtin_prefetch(&slots_[hash & (count - 1)]);
+            }
         }
     }
 

@@ -20,17 +20,18 @@ public:
     /// Codes stay below this, which leaves a bit for their users.
     static constexpr std::uint32_t code_limit = std::uint32_t{1} << 31U;
 
-    [[nodiscard]] std::size_t size() const noexcept { return groups_.size(); }
+    [[nodiscard]] std::size_t size() const noexcept { return names_.size(); }
     [[nodiscard]] std::string_view name(std::size_t code) const noexcept { return names_[code]; }
-    [[nodiscard]] std::uint32_t group(std::size_t code) const noexcept { return groups_[code]; }
 
     [[nodiscard]] std::uint32_t find(std::string_view name, std::uint32_t group = 0) const noexcept {
-        return slots_[place(name, Dictionary::key(name), group)].code;
+        return find(name, Dictionary::key(name), group);
+    }
+    [[nodiscard]] CATMOTIF_KERNEL std::uint32_t find(std::string_view name, Dictionary::Key key,
+                                                     std::uint32_t group) const noexcept {
+        return slots_[place(name, key, group)].code;
     }
     std::uint32_t add(std::string_view name, std::uint32_t group = 0) {
-        return add(name, Dictionary::key(name), group);
-    }
-    CATMOTIF_KERNEL std::uint32_t add(std::string_view name, Dictionary::Key key, std::uint32_t group) {
+        const Dictionary::Key key = Dictionary::key(name);
         const std::size_t at = place(name, key, group);
         return slots_[at].code != absent ? slots_[at].code : insert(at, name, key, group);
     }
@@ -77,7 +78,6 @@ private:
         }
         const auto code = static_cast<std::uint32_t>(size());
         names_.push_back(name);
-        groups_.push_back(group);
         slots_[at] = {key.bits, group, code};
         // While it fits in a cache, a sparse table is worth more than its memory: a collision is a wrong branch.
         if (slots_.size() < 16384 ? size() * 16 > slots_.size() : size() * 3 > slots_.size() * 2) {
@@ -103,7 +103,6 @@ private:
     std::vector<Slot> slots_ = std::vector<Slot>(16);
     unsigned shift_ = 60;
     TextList names_;
-    std::vector<std::uint32_t> groups_;
 };
 
 /// Gives each repeat of a name a number of its own: `size`, `size.2`.

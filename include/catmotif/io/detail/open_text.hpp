@@ -195,6 +195,8 @@ inline void plan_arff(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
     } else {
         if (plan.format == Format::spmf) {
             plan_spmf(reader, plan);
+        } else {
+            plan.remarks = take_remarks(reader);
         }
         plan_delimited(reader, plan, purpose);
     }

@@ -24,7 +24,6 @@ struct alignas(64) CodedLines {
     RowTags tags{};
     std::vector<std::uint64_t> lines{};  ///< Only where lines are grouped.
     std::uint32_t largest_number = 0;
-    bool has_names = false;
 
     std::size_t worker = 0;
     std::size_t first_new_code = 0;  ///< The worker gave this code, and those after it, to the names below.
@@ -53,21 +52,26 @@ struct alignas(64) CodedLines {
     }
 };
 
-/// One worker's part in reading a matrix: it turns lines into codes, by a table of the names that it met lately.
+/// One worker's part in reading a matrix: it turns lines into codes, by a table of the first names that it met.
+/// The table stays small enough for a cache. A name that no longer fits gets a new code each time.
 class RowCoder {
 public:
-    RowCoder(const ReadPlan& plan, std::size_t most_names) : plan_(&plan), parser_(plan), most_names_(most_names) {
+    explicit RowCoder(const ReadPlan& plan) : plan_(&plan), parser_(plan) {
         // In a basket, every cell past the last that has a role is an item.
         const std::vector<std::uint32_t>& columns = plan.attribute_columns;
         plain_from_ = plan.columns.size();
         for (lone_ = columns.size(); lone_ != 0 && columns[lone_ - 1] + 1 == plain_from_; --lone_) {
             --plain_from_;
         }
+        item_of_.resize(plan.omitted_values.size(), NameTable::absent);
+        for (std::uint32_t item = 0; item < columns.size() && !item_of_.empty(); ++item) {
+            item_of_[columns[item]] = item;
+        }
     }
 
     void code(TextBlock& block, CodedLines& out) {
-        if (names_.size() > most_names_) {
-            names_ = NameTable();
+        if (plan_->layout() == Layout::table) {
+            letters_.resize(std::min(plan_->attribute_columns.size(), most_lettered) * byte_values);
         }
         out.count = 0;
         out.ends.clear();
@@ -91,14 +95,13 @@ public:
             }
             out.ends.push_back(out.count);
         });
-        out.has_names = names_.size() != 0;
-        for (std::size_t code = out.first_new_code; code < names_.size(); ++code) {
-            out.new_names.push_back(names_.name(code));
-            out.new_groups.push_back(names_.group(code));
-        }
     }
 
 private:
+    static constexpr std::size_t most_names = 1U << 16U;
+    static constexpr std::size_t most_lettered = 1024;
+    static constexpr std::size_t byte_values = 256;
+
     [[nodiscard]] static std::uint32_t* room(CodedLines& out, std::size_t more) {
         if (out.count + more > out.codes.size()) {
             out.codes.resize(2 * out.count + more);
@@ -109,14 +112,37 @@ private:
         out.count = static_cast<std::size_t>(end - out.codes.data());
     }
 
+    CATMOTIF_KERNEL std::uint32_t code_name(std::string_view name, std::uint32_t group, CodedLines& out) {
+        const std::uint32_t code = names_.find(name, Dictionary::padded_key(name), group);
+        return named_code | (code != NameTable::absent ? code : new_code(name, group, out));
+    }
+
+    [[gnu::noinline]] std::uint32_t new_code(std::string_view name, std::uint32_t group, CodedLines& out) {
+        if (names_.size() < most_names) {
+            names_.add(name, group);
+        }
+        out.new_names.push_back(name);
+        out.new_groups.push_back(group);
+        return static_cast<std::uint32_t>(out.first_new_code + out.new_groups.size() - 1);
+    }
+
     void code_values(const Record& record, CodedLines& out) {
         std::uint32_t* next = room(out, plan_->attribute_columns.size());
         const std::string_view* const cells = record.cells.data();
+        std::uint32_t* const letters = letters_.data();
         std::uint32_t group = 0;
         for (const std::uint32_t column : plan_->attribute_columns) {
             const std::string_view value = cells[column];
-            if (!value.empty()) {
-                *next++ = named_code | names_.add(value, Dictionary::padded_key(value), group);
+            if (value.size() == 1 && group < most_lettered) {
+                std::uint32_t& code = letters[group * byte_values + static_cast<unsigned char>(value[0])];
+                if (code == 0) [[unlikely]] {
+                    *next++ = code_name(value, group, out);
+                    code = next[-1] - named_code < names_.size() ? next[-1] : 0;
+                } else {
+                    *next++ = code;
+                }
+            } else if (!value.empty()) {
+                *next++ = code_name(value, group, out);
             }
             ++group;
         }
@@ -142,9 +168,8 @@ private:
             }
         }
         for (const std::uint32_t column : record.listed) {
-            const auto found = std::lower_bound(columns.begin(), columns.end(), column);
-            if (found != columns.end() && *found == column) {
-                add(column, static_cast<std::uint32_t>(found - columns.begin()));
+            if (column < item_of_.size() && item_of_[column] != NameTable::absent) {
+                add(column, item_of_[column]);
             }
         }
         fill_to(out, next);
@@ -177,12 +202,21 @@ private:
 
     std::span<const std::string_view> split_lists(std::span<const std::string_view> cells) {
         parts_.clear();
-        for (const std::string_view cell : cells) {
+        const bool bracketed = plan_->bracketed;
+        for (std::string_view cell : cells) {
+            cell = bracketed ? unwrapped(cell, list_brackets) : cell;
             for (std::size_t begin = 0, end = 0; begin < cell.size(); begin = ++end) {
+                if (const std::string_view rest = trimmed(cell.substr(begin));
+                    bracketed && (rest.starts_with('\'') || rest.starts_with('"'))) {
+                    // A quoted item may hold the separator.
+                    const std::size_t closing = rest.find(rest[0], 1);
+                    end = closing == std::string_view::npos ? end : cell.size() - rest.size() + closing;
+                }
                 while (end < cell.size() && !separates(cell[end], plan_->options.split)) {
                     ++end;
                 }
-                parts_.push_back(parser_.cleaner()(trimmed(cell.substr(begin, end - begin))));
+                const std::string_view item = trimmed(cell.substr(begin, end - begin));
+                parts_.push_back(parser_.cleaner()(bracketed ? unwrapped(item, "''\"\"") : item));
             }
         }
         return parts_;
@@ -197,7 +231,7 @@ private:
                 *next++ = number;
                 largest = std::max(largest, number);
             } else if (!item.empty()) {
-                *next++ = named_code | names_.add(item, Dictionary::padded_key(item), 0);
+                *next++ = code_name(item, 0, out);
             }
         }
         out.largest_number = largest;
@@ -207,7 +241,8 @@ private:
     const ReadPlan* plan_;
     RecordParser parser_;
     NameTable names_;
-    std::size_t most_names_;
+    std::vector<std::uint32_t> letters_;  // By attribute and byte, the code of a one-byte value that was met, or 0.
+    std::vector<std::uint32_t> item_of_;  // For sparse ARFF, each column's place among the attributes.
     std::size_t plain_from_ = 0;
     std::size_t lone_ = 0;  // The attribute columns before that.
     bool tagged_ = !plan_->id_columns.empty() || plan_->class_column || plan_->weight_column;

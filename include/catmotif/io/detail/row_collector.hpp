@@ -36,14 +36,12 @@ public:
               const std::function<void(CodedLines&)>& sieve = {}) {
         const bool foreseeable = !sieve && rows() == 0;
         constexpr std::size_t most_workers = 16;
-        constexpr std::size_t cached_names = 1U << 18U;
         BlockPipeline pipeline(blocks, options, most_workers);
         std::vector<CodedLines> batches(pipeline.slots());
-        std::vector<RowCoder> coders(pipeline.workers(), RowCoder(plan, cached_names / pipeline.workers()));
+        std::vector<RowCoder> coders(pipeline.workers(), RowCoder(plan));
         std::vector<std::vector<std::uint32_t>> meanings(pipeline.workers());
         const auto parse = [&](TextBlock& block, std::size_t slot, std::size_t worker) {
             batches[slot].worker = worker;
-            batches[slot].has_names = false;
             coders[worker].code(block, batches[slot]);
         };
         pipeline.run(parse, [&](std::size_t slot) {
@@ -90,16 +88,14 @@ public:
 
 private:
     void translate(CodedLines& batch, std::vector<std::uint32_t>& meanings) {
-        if (!batch.has_names) {
-            return;
-        }
         meanings.resize(batch.first_new_code);
-        for (std::size_t i = 0; i < batch.new_names.size(); ++i) {
-            meanings.push_back(named_code | names_.add(batch.new_names[i], batch.new_groups[i]));
+        names_.add_all(batch.new_names, batch.new_groups, meanings);
+        if (meanings.empty()) {
+            return;
         }
         const std::uint32_t* const meaning = meanings.data();
         for (std::uint32_t& code : std::span(batch.codes.data(), batch.count)) {
-            code = code >= named_code ? meaning[code - named_code] : code;
+            code = code >= named_code ? named_code | meaning[code - named_code] : code;
         }
     }
 
@@ -126,7 +122,7 @@ private:
             largest_number_ = *std::max_element(codes.begin(), codes.end());
         }
         NumberRanks numbers(codes.first(table ? 0 : codes.size()), largest_number_);
-        const std::vector<std::uint32_t> order = natural_order(names_);
+        const std::vector<std::uint32_t> order = natural_order(names_, worker_count(options.threads));
         {
             std::vector<std::uint32_t> columns(order.size());
             for (std::size_t rank = 0; rank < order.size(); ++rank) {
@@ -140,7 +136,7 @@ private:
         }
         table ? name_values(plan, order, data) : name_items(std::move(numbers.numbers()), order, data);
         CaseDoubt cases;
-        for (const std::uint32_t code : order) {
+        for (const std::uint32_t code : std::span(order).first(std::min(order.size(), CaseDoubt::most_compared))) {
             if (!names_.is_value(code)) {
                 cases.add(names_.text(code), names_.group(code));
             }
@@ -151,7 +147,8 @@ private:
     void name_items(std::vector<std::uint32_t> small, std::span<const std::uint32_t> order, Dataset& data) const {
         std::vector<std::uint64_t> large;
         TextList texts;
-        for (const std::uint32_t code : order) {
+        for (const std::uint32_t& code : order) {
+            names_.prefetch(&code, order.data() + order.size());
             if (!names_.is_value(code)) {
                 texts.push_back(names_.text(code));
             } else if (std::in_range<std::uint32_t>(names_.value(code))) {
@@ -167,7 +164,8 @@ private:
         std::vector<std::size_t> distinct(plan.attribute_columns.size());
         data.item_attributes.reserve(order.size());
         TextList texts;
-        for (const std::uint32_t code : order) {
+        for (const std::uint32_t& code : order) {
+            names_.prefetch(&code, order.data() + order.size());
             const std::uint32_t attribute = names_.group(code);
             texts.push_back(plan.columns[plan.attribute_columns[attribute]]);
             texts.extend("=");

@@ -16,6 +16,7 @@ namespace catmotif::detail {
 /// How many lines decide how a file is read. Long lines stop it sooner, at `sample_bytes`.
 inline constexpr std::size_t sample_lines = 1000;
 inline constexpr std::size_t sample_bytes = std::size_t{2} << 20U;
+inline constexpr std::size_t most_titles = 10;
 
 /// The first lines that a reader holds, not taken. Once there are `least`, a moment's silence ends them.
 struct FirstLines {
@@ -101,9 +102,8 @@ private:
 /// How many of the first rows could be titles: one-cell lines above a wider one, with a blank line among or after
 /// them unless a header is `certain`.
 [[nodiscard]] inline std::size_t count_titles(SampleRows rows, bool certain) noexcept {
-    constexpr std::size_t most = 10;
     bool spaced = false;
-    for (std::size_t i = 0; i < rows.size() && i <= most; ++i) {
+    for (std::size_t i = 0; i < rows.size() && i <= most_titles; ++i) {
         if (rows[i].values() > 1) {
             return spaced || certain ? i : 0;
         }

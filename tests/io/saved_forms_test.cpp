@@ -1,0 +1,66 @@
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "io/checks.hpp"
+
+namespace catmotif::test {
+
+TEST_CASE("each layout gives the same rows however it was saved") {
+    const std::vector<std::pair<std::string, ReadOptions>> samples{
+        {"th\xc3\xa9,whole milk\nwhole milk\njam,th\xc3\xa9,egg\negg,jam\n", {}},
+        {"tea,jam,egg\njam,,\negg,tea,\ntea,,\n", {}},
+        {"who,tea,jam\nann,1,0\nbob,0,0\ncy,1,1\n", {}},
+        {"size,colour,town\ns,red,K\xf6ln\nm,red,Bonn\ns,blue,Bonn\nm,red,Bonn\n", {}},
+        {"p,x,s\ne,x,y\ne,b,s\np,x,y\n", {}},
+        {"day,id,item\n1,7,tea\n1,8,jam\n2,7,jam\n", {.id = {"id"}, .item = "item"}}};
+    for (const auto& [text, options] : samples) {
+        const std::string expected = rows(text, options);
+        REQUIRE(expected.find("error") == std::string::npos);
+        const std::string unended = text.substr(0, text.size() - 1);
+        for (const std::string& form :
+             {replaced(text, ",", ";"), replaced(text, ",", "\t"), replaced(text, ",", "|"), replaced(text, ",", " , "),
+              replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", "\r\r\n"),
+              replaced(text, "\n", ",\n"), replaced(text, "\n", " \n\n"), replaced(text, "\n", "\n,,\n"), unended,
+              text + "\x1a", "\xef\xbb\xbf" + text, "\n\n" + text, "sep=;\r\n" + replaced(text, ",", ";"),
+              '"' + replaced(replaced(unended, ",", "\",\""), "\n", "\"\n\"") + "\"\n", "Weekly report\n\n" + text,
+              "Weekly report,,\n,,\n" + text, "# Exported: May 1, 2020\n# Source: till,,\n" + text}) {
+            CAPTURE(form);
+            CHECK(rows(form, options) == expected);
+        }
+        ReadOptions unpacking = options;
+        unpacking.gzip = gunzip;
+        CHECK(rows_of(parse_matrix(gzipped(text.substr(0, 7)) + gzipped("") + gzipped(text.substr(7)), unpacking)) ==
+              expected);
+    }
+}
+
+TEST_CASE("lines above the header") {
+    const std::string table = "size,town\ns,Bonn\nm,Bonn\ns,Ulm\n";
+    const std::string expected = rows(table);
+    CHECK(rows("Report\n" + table, {.header = true}) == expected);
+    CHECK_THAT(warnings("Report\n" + table), contains("if line 2 names the columns, give --header"));
+    CHECK_THAT(warnings("Report,\n" + table), contains("if line 2 names the columns, give --header"));
+    CHECK(rows("Exported,today\nid,item,n\n1,tea,5\n", {.id = {"id"}, .item = "item"}) == "1:{tea}");
+    CHECK(rows("Report\n\nitems\n\"tea,jam\"\n", {.item = "items", .split = ','}) == "{jam|tea}");
+    CHECK(rows("# Nodes: 5, edges: 3\n#\n\n1 2\n3\n") == "{1|2} {3}");
+    CHECK(rows("# of visits,town\n1,Ulm\n2,Ulm\n") == "{# of visits=1|town=Ulm} {# of visits=2|town=Ulm}");
+    CHECK_THAT(warnings("tea\n\ntea,jam\njam\n"), contains("stands apart like a title"));
+}
+
+TEST_CASE("a column's name may be typed in another case") {
+    CHECK(rows("ID,Item\n1,tea\n", {.id = {"id"}, .item = "ITEM"}) == "1:{tea}");
+    CHECK(rows("a,A\nx,y\n", {.class_column = "A"}) == "{a=x}/y");
+}
+
+TEST_CASE("a line of totals among pairs gets a warning") {
+    CHECK_THAT(warnings("id,item\n1,tea\n1,jam\nTotal,\n", {.id = {"id"}, .item = "item"}), contains("beside 1 id"));
+}
+
+TEST_CASE("decimal commas do not separate cells") { CHECK(rows("a;b\n1,5;x\n2,5;x\n") == "{a=1,5|b=x} {a=2,5|b=x}"); }
+
+TEST_CASE("a quote inside a cell is an ordinary byte") {
+    CHECK(rows("5\" nail,\"Best\" tea\n5\" nail\n") == "{\"Best\" tea|5\" nail} {5\" nail}");
+}
+
+}  // namespace catmotif::test
