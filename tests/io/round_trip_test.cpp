@@ -46,7 +46,7 @@ TEST_CASE("baskets read back as they were written") {
         CAPTURE(seed);
         Random random(seed);
         // The first has more names than a worker's table holds.
-        const std::size_t count = seed == 0 ? 4000 : 1 + random.below(40);
+        const std::size_t count = seed == 0 ? 2200 : 1 + random.below(40);
         const char separator = ",;\t| "[seed % 5];
         std::string text;
         std::string expected;

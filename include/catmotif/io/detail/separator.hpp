@@ -44,6 +44,7 @@ struct SeparatorFit {
                                          bool header_certain) {
     char best = ' ';
     std::tuple<std::size_t, std::size_t, bool, std::size_t> best_score{};
+    bool numbers_in_cells = false;
     // Semicolons win a tie with commas, which may be decimal marks.
     for (const char separator : {'\t', ';', ',', '|'}) {
         if (lines.text.find(separator) == std::string_view::npos) {
@@ -51,17 +52,19 @@ struct SeparatorFit {
         }
         const Sample sample(lines.text, reader, separator, options.instruction_set);
         const SeparatorFit fit(sample.rows(), separator, header_certain);
+        if (separator == '\t' && lines.text.find_first_not_of("0123456789 \t\r\n") == std::string_view::npos) {
+            for (const SampleRow& row : sample.rows()) {
+                const auto several = [](std::string_view cell) { return cell.find(' ') != std::string_view::npos; };
+                numbers_in_cells = numbers_in_cells || std::any_of(row.cells.begin(), row.cells.end(), several);
+            }
+        }
         const std::tuple score{fit.even, fit.split, separator != options.split, fit.even == 0 ? fit.cells : 0};
         if (fit.split != 0 && score > best_score) {
             best = separator;
             best_score = score;
         }
     }
-    const auto has_only = [&](std::string_view bytes) {
-        return lines.text.find_first_not_of(bytes) == std::string_view::npos;
-    };
-    if (best == '\t' && std::get<0>(best_score) == 0 && has_only("0123456789 \t\r\n") &&
-        !has_only("0123456789\t\r\n")) {
+    if (best == '\t' && numbers_in_cells && options.split == 0) {
         return ' ';  // Numbers between a mix of spaces and tabs.
     }
     if (best == ' ' && (header_certain || options.split != 0)) {
