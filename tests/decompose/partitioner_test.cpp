@@ -10,6 +10,7 @@
 
 #include <catmotif/decompose/partitioner.hpp>
 #include <catmotif/matrix/bit_matrix.hpp>
+#include <catmotif/matrix/eigen.hpp>
 
 #include "support/catch.hpp"
 #include "support/matrices.hpp"

@@ -7,14 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include <Eigen/SparseCore>
-
 #include <catmotif/core/checked.hpp>
 #include <catmotif/core/error.hpp>
 #include <catmotif/core/types.hpp>
 #include <catmotif/decompose/hierarchy.hpp>
-#include <catmotif/matrix/eigen.hpp>
 #include <catmotif/matrix/sparse_matrix.hpp>
+#include <catmotif/matrix/to_eigen.hpp>
 
 namespace catmotif {
 
@@ -60,7 +58,7 @@ public:
 
     /// X, rows by patterns, with a single 1 in each row.
     template <EigenScalar Scalar>
-    [[nodiscard]] Eigen::SparseMatrix<Scalar> presence() const {
+    [[nodiscard]] EigenColumns<Scalar> presence() const {
         std::vector<std::size_t> offsets(labels_.size() + 1);
         std::iota(offsets.begin(), offsets.end(), std::size_t{0});
         return to_eigen<Scalar>(SparseView<Label>(size(), offsets, labels_));
@@ -68,7 +66,7 @@ public:
 
     /// Y, columns by patterns.
     template <EigenScalar Scalar>
-    [[nodiscard]] Eigen::SparseMatrix<Scalar> pattern_matrix() const {
+    [[nodiscard]] EigenColumns<Scalar> pattern_matrix() const {
         return to_eigen<Scalar>(patterns_).transpose();
     }
 

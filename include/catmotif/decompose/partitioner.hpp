@@ -69,7 +69,7 @@ struct Partitioner {
                                                engine.runtime);
     }
 
-    /// The radius that a call without one uses, and why. It is found on a sample of 2,000 rows.
+    /// The radius that a call without one uses, and why. It is found on a sample of up to 2,000 rows.
     template <BinaryMatrix Matrix>
     [[nodiscard]] RadiusChoice choose_radius(const Matrix& matrix, const DecomposeOptions& options = {}) const {
         const detail::Engine engine = make_engine(options);

@@ -46,10 +46,21 @@ namespace detail {
     return sample;
 }
 
+/// 2,000 rows, or as few as 500 if they are long.
+[[nodiscard]] inline Weight radius_sample_size(const WeightedRows& rows) {
+    Uint128 weight = 0;
+    Uint128 ones = 1;
+    for (std::size_t row = 0; row < rows.list.rows(); ++row) {
+        weight += rows.weights[row];
+        ones += Uint128{rows.weights[row]} * rows.list.length(row);
+    }
+    return static_cast<Weight>(std::clamp<Uint128>(250'000 * weight / ones, 500, 2000));
+}
+
 /// Tries radii on a sample, and weighs stored size against the number of patterns: twice as many must save 6%.
 /// Splitting a true group on its noise saves about half of that.
 [[nodiscard]] inline RadiusChoice choose_radius(const WeightedRows& all, const Engine& given) {
-    constexpr Weight sample_size = 2000;
+    const Weight sample_size = radius_sample_size(all);
     Engine engine = given;
     engine.refines = true;
     engine.pattern_cost = 0;
@@ -64,12 +75,20 @@ namespace detail {
     const Rungs rungs(engine.metric, engine.split(rows, any_radius).spread(rows, engine.metric));
     std::vector<Trial> trials;
     for (std::size_t rung = rungs.top();; rung -= std::max<std::size_t>({1, rung / 5, rungs.top() / 32})) {
-        const Clustering clustering = engine.run(rows, rungs[rung]);
-        trials.push_back({rung, clustering.size(), clustering.stored_size(rows)});
+        trials.push_back({rung});
         if (rung <= rungs.top() / 32) {
             break;
         }
     }
+    // The sample is small, so threads gain more from a trial each than from sharing one.
+    engine.runtime = {.set = given.runtime.set};
+    ProgressMeter meter(given.runtime.progress, "choosing a radius", trials.size());
+    parallel_for(trials.size(), given.runtime.workers, [&](std::size_t at, std::size_t worker) {
+        const Clustering clustering = engine.run(rows, rungs[trials[at].rung]);
+        trials[at].patterns = clustering.size();
+        trials[at].stored = clustering.stored_size(rows);
+        meter.advance(1, worker);
+    });
     // Products alone, so that no processor's logarithm can change the choice. 2^(1/12) is about 1.06.
     const auto cost = [](const Trial& trial) {
         const double square = static_cast<double>(trial.stored) * static_cast<double>(trial.stored);

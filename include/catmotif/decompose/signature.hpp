@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/matrix/row_list.hpp>
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
 
 namespace catmotif::detail {
 
@@ -48,19 +45,24 @@ CATMOTIF_KERNEL inline unsigned screen(const std::uint64_t* postings, std::uint6
 #ifdef __x86_64__
 CATMOTIF_AVX2 inline unsigned screen(const std::uint64_t* postings, std::uint64_t signature, std::size_t slack,
                                      Avx2 /*set*/) noexcept {
-    const __m256i ones_in = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-    const __m256i nibbles = _mm256_set1_epi64x(0x000f0f0f0f0f0f0f);
-    const __m256i top_byte = _mm256_slli_epi64(_mm256_set1_epi64x(255), signature_bits);
-    const __m256i wanted = _mm256_set1_epi64x(static_cast<long long>(signature));
-    const __m256i too_many = _mm256_set1_epi64x(static_cast<long long>(slack) + 1);
+    // The builtins spare every user the second that <immintrin.h> takes to compile.
+    using Words = Lanes<std::uint64_t, Avx2>;
+    using Bytes = Lanes<char, Avx2>;
+    constexpr std::uint64_t nibbles = 0x000f0f0f0f0f0f0f;
+    constexpr std::uint64_t top_byte = std::uint64_t{255} << signature_bits;
+    const Bytes ones_in{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     unsigned passed = 0;
 #pragma GCC unroll 2
     for (unsigned at = 0; at < screen_width; at += 4) {
-        const __m256i differ = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(postings + at)) ^ wanted;
-        const __m256i low = _mm256_shuffle_epi8(ones_in, differ & nibbles);
-        const __m256i high = _mm256_shuffle_epi8(ones_in, _mm256_srli_epi64(differ, 4) & nibbles);
-        const __m256i sums = _mm256_sad_epu8((low + high) | (differ & top_byte), _mm256_setzero_si256());
-        passed |= static_cast<unsigned>(_mm256_movemask_pd(_mm256_castsi256_pd(sums - too_many))) << at;
+        Words differ;
+        std::memcpy(&differ, postings + at, sizeof differ);
+        differ ^= signature;
+        const Bytes low = __builtin_ia32_pshufb256(ones_in, reinterpret_cast<Bytes>(differ & nibbles));
+        const Bytes high = __builtin_ia32_pshufb256(ones_in, reinterpret_cast<Bytes>(differ >> 4U & nibbles));
+        const Bytes counts = (low + high) | reinterpret_cast<Bytes>(differ & top_byte);
+        const Words excess = reinterpret_cast<Words>(__builtin_ia32_psadbw256(counts, Bytes{})) - (slack + 1);
+        passed |= static_cast<unsigned>(__builtin_ia32_movmskpd256(reinterpret_cast<Lanes<double, Avx2>>(excess)))
+                  << at;
     }
     return passed;
 }

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -13,12 +12,9 @@
 #include <catmotif/core/checked.hpp>
 #include <catmotif/matrix/binary_matrix.hpp>
 #include <catmotif/matrix/sparse_matrix.hpp>
+#include <catmotif/matrix/to_eigen.hpp>
 
 namespace catmotif {
-
-/// A type for the entries of an Eigen matrix.
-template <class T>
-concept EigenScalar = std::is_arithmetic_v<T>;
 
 /// An Eigen matrix, array, map or expression, sparse or dense.
 template <class M>
@@ -64,27 +60,6 @@ template <IndexType Index = std::uint32_t, EigenMatrix Matrix>
         stored, [&](std::size_t row, std::size_t column) { indices[offsets[row + 1]++] = static_cast<Index>(column); });
     offsets.pop_back();
     return {columns, std::move(offsets), std::move(indices)};
-}
-
-/// A binary matrix as an Eigen matrix of ones, without its weights. Throws LimitError past Eigen's 32-bit indices.
-template <EigenScalar Scalar, BinaryMatrix Matrix>
-[[nodiscard]] Eigen::SparseMatrix<Scalar, Eigen::RowMajor> to_eigen(const Matrix& matrix) {
-    const int rows = detail::checked_cast<int>(matrix.rows(), "the number of rows of an Eigen matrix");
-    const int columns = detail::checked_cast<int>(matrix.columns(), "the number of columns of an Eigen matrix");
-    std::ptrdiff_t ones = 0;
-    for (std::size_t row = 0; row < matrix.rows(); ++row) {
-        ones += std::ranges::distance(matrix.row(row));
-    }
-    Eigen::SparseMatrix<Scalar, Eigen::RowMajor> result(rows, columns);
-    result.reserve(detail::checked_cast<int>(ones, "the number of ones of an Eigen matrix"));
-    for (int row = 0; row < rows; ++row) {
-        result.startVec(row);
-        for (const auto column : matrix.row(static_cast<std::size_t>(row))) {
-            result.insertBack(row, static_cast<Eigen::Index>(column)) = Scalar(1);
-        }
-    }
-    result.finalize();
-    return result;
 }
 
 }  // namespace catmotif

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -58,48 +56,6 @@ inline void sort_row(std::span<Id> row, InstructionSet set) {
             }
         });
     }
-}
-
-/// Packed rows are padded to a multiple of this many words, the widest vector.
-inline constexpr std::size_t packed_step = 4;
-
-/// The bits in which two packed rows of `words` words differ.
-template <class Set>
-CATMOTIF_KERNEL inline std::size_t count_differing_bits(const std::uint64_t* a, const std::uint64_t* b,
-                                                        std::size_t words, Set /*set*/) {
-    using Vector = Lanes<std::uint64_t, Set>;
-    constexpr std::size_t width = sizeof(Vector) / sizeof(std::uint64_t);
-    std::size_t count = 0;
-    std::size_t at = 0;
-    if (words >= 4 * width) {
-        // A carry-save adder folds each two vectors into one of carries, which halves the words left to count.
-        Vector odd{};
-        for (; at + 2 * width <= words; at += 2 * width) {
-            std::array<Vector, 2> left;
-            std::array<Vector, 2> right;
-            std::memcpy(left.data(), a + at, sizeof left);
-            std::memcpy(right.data(), b + at, sizeof right);
-            const Vector first = left[0] ^ right[0];
-            const Vector second = left[1] ^ right[1];
-            const Vector carries = (first & second) | (odd & (first ^ second));
-            odd ^= first ^ second;
-#pragma GCC unroll 4
-            for (std::size_t lane = 0; lane < width; ++lane) {
-                count += 2 * static_cast<std::size_t>(__builtin_popcountll(carries[lane]));
-            }
-        }
-#pragma GCC unroll 4
-        for (std::size_t lane = 0; lane < width; ++lane) {
-            count += static_cast<std::size_t>(__builtin_popcountll(odd[lane]));
-        }
-    }
-    for (; at < words; at += packed_step) {
-#pragma GCC unroll 4
-        for (std::size_t lane = 0; lane < packed_step; ++lane) {
-            count += static_cast<std::size_t>(__builtin_popcountll(a[at + lane] ^ b[at + lane]));
-        }
-    }
-    return count;
 }
 
 }  // namespace catmotif::detail
