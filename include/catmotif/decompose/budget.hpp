@@ -1,6 +1,8 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,17 +16,6 @@ struct Fitted {
     Clustering clustering{};
     double radius = 0;
 };
-
-/// Drops to the budget and refines. The radius is what results.
-[[nodiscard]] inline Fitted force_budget(Clustering clustering, const PreparedRows& rows, const Engine& engine,
-                                         std::size_t most) {
-    if (clustering.size() > most) {
-        Pruning(clustering, rows, engine.metric, engine.runtime).run(most);
-        engine.polish(clustering, rows, any_radius);
-    }
-    const double radius = clustering.spread(rows, engine.metric);
-    return {std::move(clustering), radius};
-}
 
 /// Tries to bring the few rows that lie outside a ball into it, by leaning their patterns toward them.
 inline bool narrow_to(const Ball& ball, Clustering& clustering, const PreparedRows& rows, const Runtime& runtime) {
@@ -47,9 +38,39 @@ inline bool narrow_to(const Ball& ball, Clustering& clustering, const PreparedRo
     return true;
 }
 
+/// What a search for a budget asks of all the rows, where those are all here. mpi/ has the same for shared rows.
+struct BudgetEngine : Engine {
+    static std::uint64_t count(const PreparedRows& rows) { return rows.rows(); }
+    static std::uint64_t stored_size(const Clustering& clustering, const PreparedRows& rows) {
+        return clustering.stored_size(rows);
+    }
+    [[nodiscard]] double spread(const Clustering& clustering, const PreparedRows& rows) const {
+        return clustering.spread(rows, metric);
+    }
+    void prune(Clustering& clustering, const PreparedRows& rows, std::size_t most) const {
+        Pruning(clustering, rows, metric, runtime).run(most);
+    }
+    bool narrow(Clustering& clustering, const PreparedRows& rows, double radius) const {
+        return narrow_to(Ball(metric, radius), clustering, rows, runtime);
+    }
+};
+
+/// Drops to the budget and refines. The radius is what results.
+template <std::derived_from<Engine> AnyEngine>
+[[nodiscard]] Fitted force_budget(Clustering clustering, const PreparedRows& rows, const AnyEngine& engine,
+                                  std::size_t most) {
+    if (clustering.size() > most) {
+        engine.prune(clustering, rows, most);
+        engine.polish(clustering, rows, any_radius);
+    }
+    const double radius = engine.spread(clustering, rows);
+    return {std::move(clustering), radius};
+}
+
 /// Searches for the least radius that gives at most `most` patterns. If none does, drops patterns.
-[[nodiscard]] inline Fitted fit_budget(const PreparedRows& rows, const Engine& engine, std::size_t most) {
-    if (rows.rows() <= most) {
+template <std::derived_from<Engine> AnyEngine>
+[[nodiscard]] Fitted fit_budget(const PreparedRows& rows, const AnyEngine& engine, std::size_t most) {
+    if (engine.count(rows) <= most) {
         return {engine.run(rows, 0), 0};
     }
     // Refinement never adds a pattern, so it can wait where the splitting alone is within the budget.
@@ -73,7 +94,7 @@ inline bool narrow_to(const Ball& ball, Clustering& clustering, const PreparedRo
     if (!fits(any_radius)) {
         return force_budget(std::move(over), rows, engine, most);
     }
-    best.radius = best.clustering.spread(rows, engine.metric);
+    best.radius = engine.spread(best.clustering, rows);
     const Rungs rungs(engine.metric, best.radius);
     const std::size_t least = first_that(1, rungs.top() + 1, [&](std::size_t rung) { return fits(rungs[rung]); });
     if (!refined) {
@@ -89,8 +110,8 @@ inline bool narrow_to(const Ball& ball, Clustering& clustering, const PreparedRo
             if (dropped.radius < best.radius) {
                 return dropped;
             }
-            if (narrow_to(Ball(engine.metric, best.radius), dropped.clustering, rows, engine.runtime) &&
-                dropped.clustering.stored_size(rows) < best.clustering.stored_size(rows)) {
+            if (engine.narrow(dropped.clustering, rows, best.radius) &&
+                engine.stored_size(dropped.clustering, rows) < engine.stored_size(best.clustering, rows)) {
                 best.clustering = std::move(dropped.clustering);
             }
         }

@@ -20,12 +20,10 @@ namespace detail {
     throw ArgumentError("a decomposition can be cut only with the matrix that it was made from");
 }
 
-/// `leaves` are the patterns over the rows' columns, and `labels` give each row's leaf.
-[[nodiscard]] inline Assembled cut_rows(WeightedRows given, const RowList& leaves, std::vector<Id> labels,
-                                        const Hierarchy& tree, std::size_t depth, const Metric& metric,
-                                        const Runtime& runtime) {
-    PreparedRows rows = prepare(std::move(given), Loners::keep, runtime);
-    Clustering cut{.parents = std::vector<Id>(tree.nodes() - tree.leaves()), .labels = std::move(labels)};
+/// Gives `cut`, whose labels are leaves, the labels and the groups of the tree cut at `depth`. Returns the node that
+/// each of its patterns stands for.
+[[nodiscard]] inline std::vector<Id> cut_tree(Clustering& cut, const Hierarchy& tree, std::size_t depth) {
+    cut.parents.resize(tree.nodes() - tree.leaves());
     std::vector<Id> node_of;
     std::vector<Id> pattern_of(tree.nodes());
     for (Id node = tree.root() + 1; node-- > 0;) {
@@ -44,7 +42,16 @@ namespace detail {
     for (Id& label : cut.labels) {
         label = pattern_of[label];
     }
+    return node_of;
+}
 
+/// `leaves` are the patterns over the rows' columns, and `labels` give each row's leaf.
+[[nodiscard]] inline Assembled cut_rows(WeightedRows given, const RowList& leaves, std::vector<Id> labels,
+                                        const Hierarchy& tree, std::size_t depth, const Metric& metric,
+                                        const Runtime& runtime) {
+    PreparedRows rows = prepare(std::move(given), Loners::keep, runtime);
+    Clustering cut{.labels = std::move(labels)};
+    const std::vector<Id> node_of = cut_tree(cut, tree, depth);
     const RowList members_of = positions_by_label(cut.labels, node_of.size());
     std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
     cut.sizes.resize(node_of.size());

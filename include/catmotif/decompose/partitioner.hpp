@@ -34,7 +34,7 @@ namespace detail {
 [[nodiscard]] inline Assembled decompose_rows(WeightedRows given, Engine engine, const DecomposeOptions& options) {
     if (options.max_patterns != 0) {
         PreparedRows rows = prepare(std::move(given), Loners::keep, engine.runtime);
-        Fitted fitted = fit_budget(rows, engine, options.max_patterns);
+        Fitted fitted = fit_budget(rows, BudgetEngine{engine}, options.max_patterns);
         return assemble(std::move(fitted.clustering), std::move(rows), fitted.radius);
     }
     const RadiusChoice choice = options.radius
@@ -76,7 +76,7 @@ struct Partitioner {
         return detail::choose_radius(detail::distinct_rows(matrix, engine.runtime.workers).rows, engine);
     }
 
-private:
+    /// For the library's own use. The engine borrows the policies.
     [[nodiscard]] detail::Engine make_engine(const DecomposeOptions& options) const {
         detail::StepPolicies policies{initializer, detail::ObjectiveRef(objective), options.seed};
         if constexpr (requires { initializer.central(); }) {

@@ -14,6 +14,11 @@
 
 namespace catmotif::detail {
 
+/// Whether the centre of rows of this `weight` lists a column that `count` of them list. A tie is a true 0.
+[[nodiscard]] inline bool in_centre(const ColumnSpace& space, Id column, Weight count, Weight weight) noexcept {
+    return 2 * count >= weight && (2 * count > weight || space.is_flipped(column));
+}
+
 /// One worker's means to find the centre of some rows, and to measure them against it.
 class alignas(64) Centring {
 public:
@@ -28,8 +33,7 @@ public:
         }
         centre_.clear();
         for (const Id column : tally_.columns()) {
-            if (2 * tally_[column] >= tally_.weight() &&
-                (2 * tally_[column] > tally_.weight() || rows_->space.is_flipped(column))) {
+            if (in_centre(rows_->space, column, tally_[column], tally_.weight())) {
                 centre_.push_back(column);
             }
         }

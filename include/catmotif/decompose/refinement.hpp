@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -52,28 +53,74 @@ public:
         });
     }
 
-    /// Drops, lightest first, each pattern whose rows all fit under others, unless that adds more errors than its
-    /// ones and its cost. Workers plan a wave of drops at once; the plans are then checked and carried out in order.
-    void drop_patterns() {
+    /// Lists each pattern's rows, and returns the patterns that might go, lightest first.
+    [[nodiscard]] std::vector<Id> link_members(std::span<const Weight> weights, Id pinned) {
+        first_member_.assign(clustering_->size(), no_id);
+        members_.resize(rows_->rows());
+        for (auto row = static_cast<Id>(rows_->rows()); row-- > 0;) {
+            members_[row].next = std::exchange(first_member_[clustering_->labels[row]], row);
+        }
+        std::transform(weights.begin(), weights.end(), dropped_.begin(), [](Weight weight) { return weight == 0; });
+        std::vector<Id> order = order_by(weights, Direction::rising);
+        std::erase_if(order, [&](Id pattern) { return dropped_[pattern] != 0 || pattern == pinned; });
+        return order;
+    }
+
+    /// Drops, in `order`, each pattern whose rows all fit under others, unless that adds more errors than its
+    /// allowance. Workers plan a wave of drops at once; the plans are then checked and carried out in order.
+    void drop_patterns(std::span<const Id> order) {
         constexpr std::size_t wave = 1024;
-        const std::vector<Id> order = link_members();
-        std::vector<std::uint8_t> planned(wave);
         for (std::size_t start = 0; start < order.size(); start += wave) {
-            const std::span<const Id> patterns = std::span(order).subspan(start, std::min(wave, order.size() - start));
-            parallel_blocks(patterns.size(), 64, workers_, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-                std::vector<Id> firsts(end - begin);
-                std::transform(&patterns[begin], patterns.data() + end, firsts.begin(),
-                               [&](Id pattern) { return first_member_[pattern]; });
-                searches_[worker].ahead_of(rows_->list, firsts, ball_->reach(), [&](std::size_t at) {
-                    planned[begin + at] = plan_drop(patterns[begin + at], searches_[worker]) ? 1 : 0;
-                });
-            });
+            const std::span<const Id> patterns = order.subspan(start, std::min(wave, order.size() - start));
+            const std::vector<Spare> planned = plan_drops(patterns);
             for (std::size_t at = 0; at < patterns.size(); ++at) {
-                if (planned[at] != 0 && plan_drop(patterns[at], searches_[0])) {
+                if (planned[at] && plan_drop(patterns[at], searches_[0])) {
                     drop(patterns[at]);
                 }
             }
-            meter_.advance(patterns.size());
+        }
+    }
+
+    /// What a drop leaves of the pattern's allowance; nothing if it cannot be done.
+    using Spare = std::optional<std::uint64_t>;
+
+    /// The errors that dropping a pattern may add: its ones and its cost.
+    [[nodiscard]] std::uint64_t allowance(Id pattern) const noexcept {
+        return clustering_->sizes[pattern] + pattern_cost_;
+    }
+    [[nodiscard]] bool has_rows(Id pattern) const noexcept { return first_member_[pattern] != no_id; }
+
+    /// Plans the drop of each of `patterns`, which have rows, as if it were the only one.
+    [[nodiscard]] std::vector<Spare> plan_drops(std::span<const Id> patterns) {
+        std::vector<Spare> planned(patterns.size());
+        parallel_blocks(patterns.size(), 64, workers_, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+            std::vector<Id> firsts(end - begin);
+            std::transform(&patterns[begin], patterns.data() + end, firsts.begin(),
+                           [&](Id pattern) { return first_member_[pattern]; });
+            searches_[worker].ahead_of(rows_->list, firsts, ball_->reach(), [&](std::size_t at) {
+                planned[begin + at] = plan_drop(patterns[begin + at], searches_[worker]);
+            });
+        });
+        meter_.advance(patterns.size());
+        return planned;
+    }
+
+    /// Appends the pattern that each row would go to in a planned drop.
+    void append_refuges(Id pattern, std::vector<Id>& refuges) const {
+        for (Id row = first_member_[pattern]; row != no_id; row = members_[row].next) {
+            refuges.push_back(members_[row].refuge);
+        }
+    }
+
+    /// Carries out a planned drop.
+    void drop(Id pattern) noexcept {
+        dropped_[pattern] = 1;
+        for (Id row = first_member_[pattern]; row != no_id;) {
+            const Member member = members_[row];
+            clustering_->labels[row] = member.refuge;
+            clustering_->mismatches[row] = member.mismatches;
+            members_[row] = {.next = std::exchange(first_member_[member.refuge], row)};
+            row = member.next;
         }
     }
 
@@ -92,24 +139,9 @@ private:
                 .excluded = clustering_->labels[row]};
     }
 
-    /// Lists each pattern's rows, and returns the patterns that might go, lightest first.
-    [[nodiscard]] std::vector<Id> link_members() {
-        first_member_.assign(clustering_->size(), no_id);
-        members_.resize(rows_->rows());
-        for (auto row = static_cast<Id>(rows_->rows()); row-- > 0;) {
-            members_[row].next = std::exchange(first_member_[clustering_->labels[row]], row);
-        }
-        const std::vector<Weight> weights = clustering_->weights(*rows_);
-        std::transform(weights.begin(), weights.end(), dropped_.begin(), [](Weight weight) { return weight == 0; });
-        const Id pinned = rows_->empty_row == no_id ? no_id : clustering_->labels[rows_->empty_row];
-        std::vector<Id> order = order_by(weights, Direction::rising);
-        std::erase_if(order, [&](Id pattern) { return dropped_[pattern] != 0 || pattern == pinned; });
-        return order;
-    }
-
-    /// Finds a refuge for each row of a pattern, keeping those that still stand. Returns whether the drop pays.
-    bool plan_drop(Id pattern, PatternSearch& search) {
-        std::uint64_t spare = clustering_->sizes[pattern] + pattern_cost_;
+    /// Finds a refuge for each row of a pattern, keeping those that still stand.
+    Spare plan_drop(Id pattern, PatternSearch& search) {
+        std::uint64_t spare = allowance(pattern);
         for (Id row = first_member_[pattern]; row != no_id; row = members_[row].next) {
             Member& member = members_[row];
             const Weight weight = rows_->weights[row];
@@ -122,22 +154,11 @@ private:
                 member.mismatches = match.mismatches;
             }
             if (member.refuge == no_id || weight * member.mismatches > spare) {
-                return false;
+                return std::nullopt;
             }
             spare -= weight * member.mismatches;
         }
-        return true;
-    }
-
-    void drop(Id pattern) noexcept {
-        dropped_[pattern] = 1;
-        for (Id row = first_member_[pattern]; row != no_id;) {
-            const Member member = members_[row];
-            clustering_->labels[row] = member.refuge;
-            clustering_->mismatches[row] = member.mismatches;
-            members_[row] = {.next = std::exchange(first_member_[member.refuge], row)};
-            row = member.next;
-        }
+        return spare;
     }
 
     Clustering* clustering_;
@@ -164,14 +185,40 @@ private:
     return changed;
 }
 
+/// The steps of refinement that need all rows of a pattern, where those are all here. mpi/ has them for rows that are
+/// shared among ranks.
+struct AllRowsHere {
+    static std::vector<Weight> weights(const Clustering& clustering, const PreparedRows& rows) {
+        return clustering.weights(rows);
+    }
+    static std::uint64_t errors(const Clustering& clustering, const PreparedRows& rows) {
+        return clustering.errors(rows);
+    }
+    /// The pattern of the empty row, which stays as it is.
+    static Id pinned(const Clustering& clustering, const PreparedRows& rows) {
+        return rows.empty_row == no_id ? no_id : clustering.labels[rows.empty_row];
+    }
+    static void drop(Reassignment& reassignment, std::span<const Weight> sums, Id kept) {
+        reassignment.drop_patterns(reassignment.link_members(sums, kept));
+    }
+    static std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
+                                const Ball& ball, const Runtime& runtime) {
+        return detail::recentre(clustering, stale, rows, ball, runtime);
+    }
+    static void tidy(Clustering& clustering, const PreparedRows& /*rows*/, std::size_t workers) {
+        detail::tidy(clustering, workers);
+    }
+};
+
 /// Moves rows, drops patterns and re-centres, in rounds. Only a round that moved many centres leaves enough for another
 /// to gain.
-inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
-                   const Runtime& runtime) {
+template <class Whole = AllRowsHere>
+void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
+            const Runtime& runtime, const Whole& whole = {}) {
     constexpr int most_rounds = 3;
     const auto cost = [&] {
-        std::pair<Uint128, std::size_t> sum{clustering.errors(rows), 0};
-        const std::vector<Weight> weights = clustering.weights(rows);
+        std::pair<Uint128, std::size_t> sum{whole.errors(clustering, rows), 0};
+        const std::vector<Weight> weights = whole.weights(clustering, rows);
         for (std::size_t pattern = 0; pattern < weights.size(); ++pattern) {
             if (weights[pattern] != 0) {
                 sum = {sum.first + pattern_cost + clustering.sizes[pattern], sum.second + 1};
@@ -185,23 +232,25 @@ inline void refine(Clustering& clustering, const PreparedRows& rows, const Ball&
         const auto old_cost = cost();
         std::vector<Id> old_labels = clustering.labels;
         std::vector<Id> old_mismatches = clustering.mismatches;
+        Id pinned = no_id;
         {
             Reassignment reassignment(clustering, rows, ball, pattern_cost, runtime);
             reassignment.move_rows();
-            reassignment.drop_patterns();
+            pinned = whole.pinned(clustering, rows);
+            whole.drop(reassignment, whole.weights(clustering, rows), pinned);
         }
         std::vector<std::uint8_t> stale =
             round == 0 ? std::vector<std::uint8_t>(clustering.size(), 1) : changed_patterns(old_labels, clustering);
-        if (rows.empty_row != no_id) {
-            stale[clustering.labels[rows.empty_row]] = 0;
+        if (pinned != no_id) {
+            stale[pinned] = 0;
         }
-        std::size_t moved = recentre(clustering, stale, rows, ball, runtime);
+        std::size_t moved = whole.recentre(clustering, stale, rows, ball, runtime);
         if (cost() >= old_cost) {
             clustering.labels.swap(old_labels);
             clustering.mismatches.swap(old_mismatches);
             moved = 0;
         }
-        tidy(clustering, runtime.workers);
+        whole.tidy(clustering, rows, runtime.workers);
         promising = 8 * moved > clustering.size();
     }
 }

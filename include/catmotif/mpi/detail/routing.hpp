@@ -1,0 +1,178 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/hash.hpp>
+#include <catmotif/decompose/prepared_rows.hpp>
+#include <catmotif/matrix/distinct_rows.hpp>
+#include <catmotif/mpi/detail/row_transfer.hpp>
+
+// Rows move once, before they are split: equal rows to one rank, and similar ones mostly so. The ranks then find
+// different patterns, where shares of the input would each find the same ones, a little differently.
+
+namespace catmotif::detail {
+
+/// Numbers the columns that any rank uses, alike on all.
+template <IndexType Index>
+void agree_on_columns(mpi::Communicator& ranks, DistinctRows<Index>& distinct, std::size_t columns) {
+    std::vector<Index> all = distinct.originals;
+    std::sort(all.begin(), all.end());
+    fold_ranks<Index>(
+        ranks, [&] { return std::span<const Index>(all); },
+        [&](std::size_t /*from*/, std::span<const Index> more) {
+            std::vector<Index> both;
+            std::set_union(all.begin(), all.end(), more.begin(), more.end(), std::back_inserter(both));
+            all.swap(both);
+        });
+    all = ranks.broadcast<Index>(0, all);
+    const ColumnCodes<Index> codes(columns, all);
+    std::vector<Id> numbers(distinct.originals.size());
+    std::transform(distinct.originals.begin(), distinct.originals.end(), numbers.begin(),
+                   [&](Index column) { return codes.find(column); });
+    for (Id& id : distinct.rows.list.ids) {
+        id = numbers[id];
+    }
+    distinct.rows.columns = all.size();
+    distinct.originals = std::move(all);
+}
+
+/// The column space of all ranks' rows. Throws LimitError as `check_countable` does.
+[[nodiscard]] inline ColumnSpace common_space(mpi::Communicator& ranks, const WeightedRows& own) {
+    const Weight total = ranks.starts(std::accumulate(own.weights.begin(), own.weights.end(), Weight{0})).back();
+    check_countable({{}, {total}, own.columns});
+    std::vector<Id> counts = count_columns(own.list, own.columns);
+    std::vector<std::uint64_t> sums(counts.begin(), counts.end());
+    ranks.sum(sums);
+    const std::uint64_t rows = ranks.total(own.list.rows());
+    const std::uint64_t scale = rows / no_id + 1;
+    std::transform(sums.begin(), sums.end(), counts.begin(),
+                   [&](std::uint64_t sum) { return static_cast<Id>(divide_up(sum, scale)); });
+    return {std::move(counts), divide_up(rows, scale)};
+}
+
+/// Orders rows as a dictionary orders words: by their commonest column, then by the next. A hash parts the rest.
+[[nodiscard]] inline std::uint64_t route_key(std::span<const Id> row, std::size_t columns) noexcept {
+    const auto bits = static_cast<unsigned>(std::bit_width(columns | 1U));
+    std::uint64_t hash = golden_ratio;
+    for (const Id id : row) {
+        hash = fold(hash, id);
+    }
+    std::uint64_t key = 0;
+    unsigned left = 64;
+    for (std::size_t at = 0; left >= 16 + bits; ++at) {
+        left -= bits;
+        key |= (at < row.size() ? std::uint64_t{row[row.size() - 1 - at]} + 1 : 0) << left;
+    }
+    return key | scramble(hash) >> (64 - left);
+}
+
+/// The rank of each row: keys are cut, by a sample, into ranges that hold equally many ones.
+[[nodiscard]] inline std::vector<Id> destinations(mpi::Communicator& ranks, const RowList& rows, std::size_t columns,
+                                                  std::size_t workers) {
+    constexpr std::uint64_t samples_of_rank = 1024;
+    std::vector<std::uint64_t> keys(rows.rows());
+    parallel_blocks(keys.size(), 4096, workers, [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) {
+        for (std::size_t row = begin; row < end; ++row) {
+            keys[row] = route_key(rows.row(row), columns);
+        }
+    });
+    const std::uint64_t stride = ranks.total(rows.ids.size() + rows.rows()) / (samples_of_rank * ranks.size()) + 1;
+    std::vector<std::uint64_t> sample;
+    for (std::size_t row = 0; row < keys.size(); ++row) {
+        sample.resize(divide_up(rows.offsets[row + 1] + row + 1, stride), keys[row]);
+    }
+    sample = ranks.send<std::uint64_t>(0, sample).values;
+    std::sort(sample.begin(), sample.end());
+    std::vector<std::uint64_t> cuts;
+    for (std::size_t rank = 1; rank < ranks.size() && !sample.empty(); ++rank) {
+        cuts.push_back(sample[sample.size() * rank / ranks.size()]);
+    }
+    cuts = ranks.broadcast<std::uint64_t>(0, cuts);
+    std::vector<Id> found(keys.size());
+    std::transform(keys.begin(), keys.end(), found.begin(), [&](std::uint64_t key) {
+        return static_cast<Id>(std::upper_bound(cuts.begin(), cuts.end(), key) - cuts.begin());
+    });
+    return found;
+}
+
+/// Distinct rows that are already in the column space, as the engine takes them.
+[[nodiscard]] inline PreparedRows already_prepared(ColumnSpace space, RowList list, std::vector<Weight> weights) {
+    PreparedRows rows{.space = std::move(space), .list = std::move(list), .weights = std::move(weights)};
+    for (Id row = 0; row < rows.rows(); ++row) {
+        rows.sizes.push_back(rows.space.true_size(rows.list.row(row)));
+        rows.empty_row = rows.sizes.back() == 0 ? row : rows.empty_row;
+    }
+    return rows;
+}
+
+/// The rows that a rank works on, and the way back to those that it was given.
+class RoutedRows {
+public:
+    /// `own` are this rank's distinct rows, over the columns that all agreed on.
+    RoutedRows(mpi::Communicator& ranks, WeightedRows own, const Runtime& runtime) : ranks_(&ranks) {
+        ColumnSpace space = common_space(ranks, own);
+        own.list = space.encode(std::move(own.list), runtime.workers, runtime.set);
+        sent_ = positions_by_label(destinations(ranks, own.list, space.size(), runtime.workers), ranks.size());
+        own = pick(own.list, own.weights, sent_.ids);
+        ReceivedRows got = deal_rows(ranks, own.list, sent_.offsets);
+        const auto start = [&](std::size_t rank) { return sent_.offsets[rank]; };
+        const std::vector<Weight> weights = ranks.exchange(stretches(own.weights, ranks.size(), start)).values;
+        own = {};
+
+        RowCopies copies = find_copies(
+            got.list.rows(), [&](std::size_t row) { return std::as_bytes(got.list.row(row)); }, runtime.workers);
+        own = pick(got.list, weights, copies.first_of);
+        for (Id row = 0; row < weights.size(); ++row) {
+            const Id distinct = copies.distinct_of[row];
+            own.weights[distinct] += copies.first_of[distinct] == row ? 0 : weights[row];
+        }
+        rows_ = already_prepared(std::move(space), std::move(own.list), std::move(own.weights));
+        distinct_of_ = std::move(copies.distinct_of);
+        starts_ = std::move(got.starts);
+    }
+
+    [[nodiscard]] const PreparedRows& rows() const noexcept { return rows_; }
+
+    /// From the label of each of `rows()`, those of the rows that this rank was given.
+    [[nodiscard]] std::vector<Label> send_back(std::span<const Id> labels) const {
+        std::vector<Label> answers(distinct_of_.size());
+        std::transform(distinct_of_.begin(), distinct_of_.end(), answers.begin(), [&](Id row) { return labels[row]; });
+        const auto start = [&](std::size_t rank) { return starts_[rank]; };
+        answers = ranks_->exchange(stretches(answers, ranks_->size(), start)).values;
+        std::vector<Label> own(answers.size());
+        for (std::size_t at = 0; at < answers.size(); ++at) {
+            own[sent_.ids[at]] = answers[at];
+        }
+        return own;
+    }
+
+private:
+    [[nodiscard]] static WeightedRows pick(const RowList& list, std::span<const Weight> weights,
+                                           std::span<const Id> picks) {
+        WeightedRows picked;
+        picked.list.ids.reserve(list.ids.size());
+        picked.list.offsets.reserve(picks.size() + 1);
+        picked.weights.reserve(picks.size());
+        for (const Id row : picks) {
+            picked.list.add(list.row(row));
+            picked.weights.push_back(weights[row]);
+        }
+        return picked;
+    }
+
+    mpi::Communicator* ranks_;
+    PreparedRows rows_;
+    RowList sent_;                     ///< The given rows that went to each rank.
+    std::vector<Id> distinct_of_;      ///< For each row that came, its number in `rows_`.
+    std::vector<std::size_t> starts_;  ///< Where those of each rank start.
+};
+
+}  // namespace catmotif::detail

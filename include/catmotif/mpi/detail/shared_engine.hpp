@@ -1,0 +1,175 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <catmotif/decompose/cut.hpp>
+#include <catmotif/decompose/engine.hpp>
+#include <catmotif/decompose/pruning.hpp>
+#include <catmotif/mpi/detail/routing.hpp>
+#include <catmotif/mpi/detail/shared_centres.hpp>
+#include <catmotif/mpi/detail/shared_drops.hpp>
+
+// In a shared Clustering, all ranks have the same patterns and groups, and each has the labels of its own rows.
+
+namespace catmotif::detail {
+
+/// What AllRowsHere does for refinement, over the rows of all ranks.
+struct AllRanksRows {
+    mpi::Communicator* ranks;
+
+    [[nodiscard]] std::vector<Weight> weights(const Clustering& clustering, const PreparedRows& rows) const {
+        std::vector<Weight> sums = clustering.weights(rows);
+        ranks->sum(sums);
+        return sums;
+    }
+    [[nodiscard]] std::uint64_t errors(const Clustering& clustering, const PreparedRows& rows) const {
+        return ranks->total(clustering.errors(rows));
+    }
+    /// One rank at most has the empty row, and `no_id` + 1 is 0.
+    [[nodiscard]] Id pinned(const Clustering& clustering, const PreparedRows& rows) const {
+        return static_cast<Id>(ranks->total(Id{AllRowsHere::pinned(clustering, rows) + 1U}) - 1);
+    }
+    void drop(Reassignment& reassignment, std::span<const Weight> sums, Id kept) const {
+        SharedDrops(*ranks, reassignment).run(sums, kept);
+    }
+    std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
+                         const Ball& ball, const Runtime& runtime) const {
+        return SharedCentres(*ranks, clustering, rows, runtime).run(stale, weights(clustering, rows), ball);
+    }
+
+    /// Puts the heaviest first. A search that finds several equally near then takes the one least likely to go.
+    void tidy(Clustering& clustering, const PreparedRows& rows, std::size_t workers) const {
+        const std::vector<Weight> sums = weights(clustering, rows);
+        std::vector<Id> order = order_by(sums, Direction::falling);
+        std::erase_if(order, [&](Id pattern) { return sums[pattern] == 0; });
+        std::vector<Id> labels = std::exchange(clustering.labels, order);
+        detail::tidy(clustering, workers);
+        std::vector<Id> numbers(sums.size());
+        for (std::size_t at = 0; at < order.size(); ++at) {
+            numbers[order[at]] = clustering.labels[at];
+        }
+        std::transform(labels.begin(), labels.end(), labels.begin(), [&](Id label) { return numbers[label]; });
+        clustering.labels = std::move(labels);
+    }
+};
+
+/// The engine over the rows of all ranks. Each member is collective, and gives all ranks the same patterns.
+struct SharedEngine : Engine {
+    AllRanksRows whole;
+
+    /// Each rank splits its own rows, and the patterns are pooled.
+    [[nodiscard]] Clustering split(const PreparedRows& rows, double radius) const {
+        Clustering clustering = Engine::split(rows, radius);
+        ReceivedRows all = gather_rows(*whole.ranks, clustering.patterns);
+        for (Id& label : clustering.labels) {
+            label += static_cast<Id>(all.starts[whole.ranks->rank()]);
+        }
+        clustering.patterns = std::move(all.list);
+        clustering.sizes.resize(clustering.size());
+        for (std::size_t pattern = 0; pattern < clustering.size(); ++pattern) {
+            clustering.sizes[pattern] = rows.space.true_size(clustering.patterns.row(pattern));
+        }
+        clustering.homes.assign(clustering.size(), 0);
+        clustering.parents = {0};
+        whole.tidy(clustering, rows, runtime.workers);
+        return clustering;
+    }
+
+    void polish(Clustering& clustering, const PreparedRows& rows, double radius) const {
+        if (refines) {
+            refine(clustering, rows, Ball(metric, radius), pattern_cost, runtime, whole);
+        }
+    }
+
+    [[nodiscard]] Clustering run(const PreparedRows& rows, double radius) const {
+        Clustering clustering = split(rows, radius);
+        polish(clustering, rows, radius);
+        return clustering;
+    }
+
+    [[nodiscard]] std::uint64_t count(const PreparedRows& rows) const { return whole.ranks->total(rows.rows()); }
+
+    [[nodiscard]] std::uint64_t stored_size(const Clustering& clustering, const PreparedRows& rows) const {
+        return std::accumulate(clustering.sizes.begin(), clustering.sizes.end(), whole.errors(clustering, rows));
+    }
+
+    [[nodiscard]] double spread(const Clustering& clustering, const PreparedRows& rows) const {
+        const double own = clustering.spread(rows, metric);
+        const std::vector<double> all = whole.ranks->gather<double>({&own, 1}).values;
+        return *std::max_element(all.begin(), all.end());
+    }
+
+    /// Leaning a pattern needs its rows in one place, so this only tells whether the radius already holds.
+    [[nodiscard]] bool narrow(const Clustering& clustering, const PreparedRows& rows, double radius) const {
+        return spread(clustering, rows) <= radius;
+    }
+
+    /// The patterns as rows, each with the weight of its own.
+    [[nodiscard]] PreparedRows as_rows(const Clustering& clustering, const PreparedRows& rows) const {
+        return already_prepared(rows.space, clustering.patterns, whole.weights(clustering, rows));
+    }
+
+    /// Chooses the patterns that stay by their weights, and then gives each true row the nearest of those.
+    void prune(Clustering& clustering, const PreparedRows& rows, std::size_t most) const {
+        const PreparedRows summary = as_rows(clustering, rows);
+        clustering.labels = identity_order(clustering.size());
+        clustering.mismatches.assign(clustering.size(), 0);
+        Pruning(clustering, summary, metric, runtime).run(most);
+
+        PatternIndex index(clustering.patterns, clustering.sizes, rows.space.size(), no_id);
+        index.thin_last_column();
+        std::vector<PatternSearch> searches(runtime.workers, PatternSearch(index, metric, Effort::exact, runtime.set));
+        clustering.labels.resize(rows.rows());
+        clustering.mismatches.resize(rows.rows());
+        parallel_blocks(rows.rows(), 256, runtime.workers, [&](std::size_t row, std::size_t end, std::size_t worker) {
+            for (; row < end; ++row) {
+                const PatternMatch match =
+                    found(searches[worker].nearest({.ids = rows.list.row(row), .size = rows.sizes[row]}));
+                clustering.labels[row] = match.pattern;
+                clustering.mismatches[row] = match.mismatches;
+            }
+        });
+        whole.tidy(clustering, rows, runtime.workers);
+    }
+
+    /// The ranks' own trees do not fit together, so the tree comes from splitting the weighted patterns. It only
+    /// groups them: no row changes its pattern.
+    void grow_tree(Clustering& clustering, const PreparedRows& rows, double radius) const {
+        Clustering tree = Engine::split(as_rows(clustering, rows), radius);
+        for (std::size_t pattern = 0; pattern < clustering.size(); ++pattern) {
+            clustering.homes[pattern] = static_cast<Id>(tree.parents.size()) + tree.labels[pattern];
+        }
+        clustering.parents = std::move(tree.parents);
+        clustering.parents.insert(clustering.parents.end(), tree.homes.begin(), tree.homes.end());
+    }
+
+    /// As `cut`. Returns whether the tree was deeper than `depth`.
+    bool cut(Clustering& clustering, const PreparedRows& rows, std::size_t depth) const {
+        const Hierarchy tree = build_hierarchy(clustering.homes, clustering.parents);
+        if (depth >= tree.height()) {
+            return false;
+        }
+        Clustering coarse{.labels = std::move(clustering.labels), .mismatches = std::move(clustering.mismatches)};
+        std::vector<std::uint8_t> groups;
+        for (const Id node : cut_tree(coarse, tree, depth)) {
+            const std::span<const Id> start = tree.is_leaf(node) ? clustering.patterns.row(node) : rows.space.flipped();
+            groups.push_back(tree.is_leaf(node) ? 0 : 1);
+            coarse.patterns.add(start);
+            coarse.sizes.push_back(rows.space.true_size(start));
+        }
+        SharedCentres centres(*whole.ranks, coarse, rows, runtime);
+        centres.recount(groups);
+        centres.run(groups, whole.weights(coarse, rows), Ball(metric, any_radius));
+        whole.tidy(coarse, rows, runtime.workers);
+        clustering = std::move(coarse);
+        return true;
+    }
+};
+
+}  // namespace catmotif::detail
