@@ -83,6 +83,22 @@ TEST_CASE("labels equal the twin's, with ties, pruning, missing values and a mos
     }
 }
 
+TEST_CASE("labels equal the twin's while bounds on the shares screen the clusters") {
+    for (std::uint64_t seed = 0; seed < 24; ++seed) {
+        CAPTURE(seed);
+        Random random(seed);
+        const auto pick = [&](auto... choices) { return std::array{choices...}[random.below(sizeof...(choices))]; };
+        const std::size_t attributes = seed < 4 ? 399 + seed : pick(3U, 7U, 13U, 22U);
+        const CategoricalOptions shape{attributes,          pick(4U, 10U, 40U),   pick(20U, 70U),
+                                       pick(0.0, 0.1, 0.3), pick(0.0, 0.0, 0.02), seed};
+        const std::vector<std::uint32_t> codes = test::coded_rows(seed < 4 ? 100 : 1500, shape, pick(0U, 0U, 0U, 1U));
+        const StreamOptions options{pick(0.45, 0.6) * static_cast<double>(attributes), pick(0.001, 0.05),
+                                    pick(0.0, 0.0, 0.3), pick(33U, 70U)};
+        const auto check = seed % 3 == 0 ? check_against_twin<true> : check_against_twin<false>;
+        check(Rows(codes, attributes), options, 80);
+    }
+}
+
 TEST_CASE("labels equal the twin's among thousands of clusters") {
     const auto clusters = [](const CategoricalOptions& shape, std::size_t ids, const StreamOptions& options) {
         const std::vector<std::uint32_t> codes = test::coded_rows(2200, shape, ids);

@@ -33,7 +33,7 @@ concept TermSimilarity = requires(const Policy& policy, double count, double siz
 /// - `name`, which a model stores and loading checks;
 /// - `static constexpr bool uses_share = false`, which saves counting the stream; every share is then 0.
 template <class Policy>
-concept Similarity = std::move_constructible<Policy> &&(WeightedSimilarity<Policy> || TermSimilarity<Policy>);
+concept Similarity = (WeightedSimilarity<Policy> || TermSimilarity<Policy>)&&std::move_constructible<Policy>;
 
 /// The share of the cluster's rows that have the value (He, Xu and Deng).
 struct SupportSimilarity {

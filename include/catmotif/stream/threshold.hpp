@@ -30,7 +30,7 @@ struct ThresholdChoice {
         }
         return "its " + std::to_string(clusters) + " clusters describe " + sample + " in " +
                std::to_string(std::lround(100 * saving)) + "% fewer bits than one cluster does, and no other " +
-               "threshold does markedly better";
+               "threshold does markedly better without leaving more rows alone";
     }
 };
 
@@ -152,6 +152,7 @@ private:
         double threshold;
         std::size_t clusters;
         std::int64_t saved;
+        std::int64_t merit;
     };
     const Rows<std::uint32_t> rows = sample.rows();
     // A power of two is exact, and short to write.
@@ -162,9 +163,17 @@ private:
     for (std::size_t steps = 1; static_cast<double>(steps) * step <= static_cast<double>(rows.attributes()); ++steps) {
         options.threshold = static_cast<double>(steps) * step;
         AnyStreamClusterer clusterer(options, similarity);
-        const std::int64_t bits = sample.bits(clusterer.add(rows));
-        trials.push_back({options.threshold, clusterer.clusters(), sample.plain_bits() - bits});
-        best = trials.back().saved > trials[best].saved ? trials.size() - 1 : best;
+        const std::int64_t saved = sample.plain_bits() - sample.bits(clusterer.add(rows));
+        // The share of rows left alone is the rate at which a longer stream would go on starting clusters (Good and
+        // Turing). So each is charged half of a row's bits.
+        std::int64_t alone = 0;
+        for (Label cluster = 0; cluster < clusterer.clusters(); ++cluster) {
+            alone += clusterer.size(cluster) == 1 ? 1 : 0;
+        }
+        const auto halves = static_cast<std::int64_t>(2 * rows.size() + 1);
+        trials.push_back(
+            {options.threshold, clusterer.clusters(), saved, saved - alone * sample.plain_bits() / halves});
+        best = trials.back().merit > trials[best].merit ? trials.size() - 1 : best;
         highest = clusterer.clusters() * 10 <= rows.size() ? options.threshold : highest;
         if (clusterer.clusters() > std::max<std::size_t>(rows.size() / 3, 10)) {
             break;
@@ -172,13 +181,13 @@ private:
     }
     // Of the thresholds that do about as well as the best, the lowest may join clusters that the sample lacks, and the
     // highest split off a stray row in a longer stream.
-    const std::int64_t enough = trials[best].saved - std::abs(trials[best].saved) / 200;
+    const std::int64_t enough = trials[best].merit - std::abs(trials[best].merit) / 200;
     std::size_t low = best;
     std::size_t high = best;
-    while (low > 0 && trials[low - 1].saved >= enough) {
+    while (low > 0 && trials[low - 1].merit >= enough) {
         --low;
     }
-    while (high + 1 < trials.size() && trials[high + 1].saved >= enough) {
+    while (high + 1 < trials.size() && trials[high + 1].merit >= enough) {
         ++high;
     }
     const Trial& chosen = trials[(low + high) / 2];
@@ -191,7 +200,7 @@ private:
 
 /// Picks a threshold for a stream that starts with these rows, of which it uses `threshold_sample_rows`. It clusters
 /// them at up to 40 thresholds, with the other `options` as given, and takes the clusters that describe them in the
-/// fewest bits. Throws ArgumentError for an option out of range.
+/// fewest bits, with a charge for each row left alone. Throws ArgumentError for an option out of range.
 template <StreamCell Cell>
 [[nodiscard]] ThresholdChoice suggest_threshold(const Rows<Cell>& rows, const StreamOptions& options = {},
                                                 const AnySimilarity& similarity = {}) {

@@ -4,37 +4,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <new>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <catmotif/core/types.hpp>
+#include <catmotif/stream/detail/line_vector.hpp>
+#include <catmotif/stream/detail/share_bounds.hpp>
 #include <catmotif/stream/detail/value_table.hpp>
 
 namespace catmotif::detail {
 
 /// A cluster's place in each row of the count table.
 using Lane = std::uint32_t;
-
-/// Starts arrays on cache lines, so that no vector load spans two.
-template <class T>
-struct LineAllocator {
-    using value_type = T;
-    static constexpr std::align_val_t line{64};
-
-    LineAllocator() = default;
-    template <class Other>
-    LineAllocator(const LineAllocator<Other>& /*other*/) noexcept {}
-
-    T* allocate(std::size_t size) { return static_cast<T*>(::operator new(size * sizeof(T), line)); }
-    void deallocate(T* data, std::size_t /*size*/) noexcept { ::operator delete(data, line); }
-    bool operator==(const LineAllocator&) const = default;
-};
-
-template <class T>
-using LineVector = std::vector<T, LineAllocator<T>>;
 
 /// The count of each value in each lane. A value that many lanes hold has a dense row, so that a row's similarities to
 /// all clusters are one vector addition for each attribute. Any other has postings, which keeps memory linear.
@@ -55,6 +38,9 @@ public:
     [[nodiscard]] const std::int32_t* narrow_cells() const noexcept { return narrow_.data(); }
     [[nodiscard]] const double* wide_cells() const noexcept { return wide_.data(); }
     [[nodiscard]] std::int32_t* narrow_cells() noexcept { return narrow_.data(); }
+    /// The caller renews a lane's bounds once it is filled, whenever they run out, and after `grow`.
+    [[nodiscard]] const ShareBounds& bounds() const noexcept { return bounds_; }
+    [[nodiscard]] ShareBounds& bounds() noexcept { return bounds_; }
 
     /// The lanes that hold a value without a dense row, in order.
     [[nodiscard]] std::span<const Posting> postings(ValueId value) const noexcept {
@@ -112,7 +98,7 @@ public:
             column.postings.erase(place(column.postings, lane));
             return;
         }
-        set_cell(std::size_t{offset} + lane, 0);
+        set_count(offset, lane, 0);
         if (column.holders == 0) {
             free_rows_.push_back(offset);
             values.set_offset(value, 0);
@@ -122,8 +108,9 @@ public:
     /// Makes room for more lanes. Every handle's offset changes.
     void grow(ValueTable& values) {
         CountTable grown;
-        // An odd number of cache lines spreads a lane's cells over all of the cache's sets.
-        grown.stride_ = stride_ < 4 * line ? stride_ + line : (stride_ * 3 / 2 / line | 1U) * line;
+        // Bounds are read 32 at a time. An odd multiple of that spreads a lane's cells over the cache's sets.
+        grown.stride_ = stride_ < 64 ? 2 * stride_ : (stride_ * 3 / 2 / 32 | 1U) * 32;
+        grown.bounds_ = ShareBounds(grown.stride_);
         grown.narrow_.resize(2 * grown.stride_);
         if (is_wide()) {
             grown.widen();
@@ -179,6 +166,13 @@ private:
         }
     }
 
+    void set_count(std::size_t offset, Lane lane, Weight count) noexcept {
+        set_cell(offset + lane, count);
+        if (!bounds_.empty()) {
+            bounds_.set(offset, lane, count);
+        }
+    }
+
     [[nodiscard]] bool earns_row(const Column& column) const noexcept {
         const std::size_t used = cells() + stride_ - free_rows_.size() * stride_;
         return used <= free_cells ||
@@ -189,12 +183,13 @@ private:
         if (free_rows_.empty()) {
             const std::size_t end = cells();
             is_wide() ? wide_.resize(end + stride_) : narrow_.resize(end + stride_);
+            bounds_.add_row();
             free_rows_.push_back(static_cast<std::uint32_t>(end));
         }
         const std::uint32_t offset = free_rows_.back();
         free_rows_.pop_back();
         for (const Posting& posting : std::exchange(columns_[value].postings, {})) {
-            set_cell(std::size_t{offset} + posting.lane, posting.count);
+            set_count(offset, posting.lane, posting.count);
         }
         values.set_offset(value, offset);
     }
@@ -202,6 +197,7 @@ private:
     std::size_t stride_ = line;
     LineVector<std::int32_t> narrow_ = LineVector<std::int32_t>(2 * line);
     LineVector<double> wide_;
+    ShareBounds bounds_;
     std::vector<std::uint32_t> free_rows_;
     std::vector<Column> columns_;
 };

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -67,10 +68,12 @@ public:
         dispatch(histograms_.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 search_.set_row(histograms_.values(), shares_, rows[i].data(), rows.keys(i));
-                if (search_.is_plain(histograms_)) {
-                    i = add_plain(rows, i, labels, set);
-                } else {
+                if (!search_.is_plain(histograms_)) {
                     labels[i] = count(choose(std::nullopt));
+                } else if (search_.uses_bounds(histograms_)) {
+                    i = add_plain<true>(rows, i, labels, set);
+                } else {
+                    i = add_plain<false>(rows, i, labels, set);
                 }
             }
         });
@@ -127,7 +130,7 @@ private:
 
     /// Clusters plain row `i`, which is looked up, and those after it while nothing but counts change. Returns the
     /// number of the last. The next row is looked up while the processor waits for this one's highest score.
-    template <StreamCell Cell, class Set>
+    template <bool Bounded, StreamCell Cell, class Set>
     CATMOTIF_KERNEL std::size_t add_plain(const Rows<Cell> rows, std::size_t i, Label* labels, Set set) {
         Screening job = search_.screening(histograms_);
         const std::int32_t* cells = histograms_.counts().narrow_cells();
@@ -136,16 +139,25 @@ private:
         Handle* current = search_.row().data();
         for (Handle* next = search_.spare_row().data();; std::swap(current, next), ++i) {
             job.row = {current, length};
-            const Screened screened = screen_counts(job, cells, set);
-            const bool goes_on =
-                i + 1 < rows.size() &&
-                histograms_.values().encode_dense(rows[i + 1].data(), rows.keys(i + 1), {next, length}) == length;
+            bool goes_on = false;
+            const auto look_ahead = [&]() CATMOTIF_KERNEL {
+                goes_on = i + 1 < rows.size() && histograms_.values().encode_dense(rows[i + 1].data(), rows.keys(i + 1),
+                                                                                   {next, length}) == length;
+            };
+            Screened screened{sure};
+            if constexpr (Bounded) {
+                screened.lane = search_.bounded_lane(histograms_, job.row, least(), look_ahead, set);
+            } else {
+                screened = screen_counts(job, cells, set);
+                look_ahead();
+            }
             if (__builtin_expect(!screened.alone() || screened.top < sure, 0)) {
                 search_.keep_row(job.row);
-                labels[i] = count(choose(screened));
+                labels[i] = count(choose(Bounded ? std::nullopt : std::optional(screened)));
                 return i;
             }
-            const bool steady = histograms_.join_narrow(screened.lane, job.row, set);
+            const bool steady =
+                histograms_.join_narrow(screened.lane, job.row, std::conditional_t<Bounded, Singly, Set>{});
             labels[i] = histograms_.label({screened.lane, false});
             note_row();
             if (__builtin_expect(!goes_on || !steady, 0)) {

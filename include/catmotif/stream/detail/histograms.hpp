@@ -119,14 +119,8 @@ public:
         inverse_sizes_[lane] = cluster.next_inverse;
         const bool unfinished = count_row(row, counts_.narrow_cells(), lane, set);
         cluster.next_inverse = inverse(size + 1);
-        if (unfinished) {
-            finish_counting(lane, row);
-        }
-        if (size == cluster.next_pruning || has_floors()) {
-            finish_row(lane);
-            return false;
-        }
-        return !unfinished;
+        const bool steady = !unfinished || finish_counting(lane, row);
+        return (size == cluster.next_chore || has_floors() ? finish_row(lane) : true) && steady;
     }
 
     /// Adds a cluster of `size` equal rows.
@@ -144,6 +138,9 @@ public:
         }
         if (rule_.width() == 1) {
             prune(places_.back().index);
+        }
+        if (!parked) {
+            renew_bounds(places_.back().index);
         }
     }
 
@@ -164,6 +161,7 @@ public:
             hold(entry.value);
             insert(places_.back().index, entry);
         }
+        renew_bounds(places_.back().index);
     }
 
     /// Gives every cluster a lane, for good. A search with no threshold to meet is faster that way.
@@ -188,6 +186,7 @@ private:
     struct Cluster {
         Weight size = 0;
         Weight next_pruning = 0;
+        Weight next_chore = 0;  ///< The size at which to prune, or before that to renew the bounds.
         Label label = 0;
         float next_inverse = 0;  ///< Worked out a row early, so that the next search need not wait for a division.
         std::vector<Held> held{};
@@ -219,9 +218,12 @@ private:
         if (lanes() == counts_.stride()) {
             counts_.grow(values_);
             fit_lanes();
+            for (Lane lane = 0; lane < lanes(); ++lane) {
+                renew_bounds(lane);
+            }
         }
         const auto lane = static_cast<Lane>(lanes());
-        lanes_.push_back({0, rule_.next_pruning(size), label});
+        lanes_.push_back({0, rule_.next_pruning(size), 0, label});
         fit_size(size);
         set_size(lane, size);
         counts_.set_floor(lane, floor_share_.ceil_of(size));
@@ -245,17 +247,20 @@ private:
         inverse_sizes_[lane] = inverse(size);
     }
 
-    /// Does what the kernel cannot: new entries, and values without a dense row.
-    [[gnu::noinline]] void finish_counting(Lane lane, std::span<const Handle> row) {
+    /// Does what the kernel cannot: new entries, and values without a dense row. Returns whether all had one.
+    [[gnu::noinline]] bool finish_counting(Lane lane, std::span<const Handle> row) {
+        bool dense = true;
         counts_.narrow_cells()[lane] = 0;
         for (const Handle handle : row) {
             if (handle.offset == 0) {
                 count_value(lane, handle.value);
+                dense = false;
             } else if (counts_.narrow_cells()[std::size_t{handle.offset} + lane] == 1) {
                 counts_.add_holder(handle.value);
                 enter(lane, handle.value);
             }
         }
+        return dense;
     }
 
     void count_value(Lane lane, ValueId value) {
@@ -269,13 +274,36 @@ private:
         hold(value);
     }
 
-    [[gnu::noinline]] void finish_row(Lane lane) {
+    /// Returns false if it pruned.
+    [[gnu::noinline]] bool finish_row(Lane lane) {
         const Weight size = lanes_[lane].size;
         if (!floor_share_.reached_by(counts_.floor(lane), size)) {
             counts_.set_floor(lane, counts_.floor(lane) + 1);
         }
-        if (size == lanes_[lane].next_pruning) {
+        const bool prunes = size == lanes_[lane].next_pruning;
+        if (prunes) {
             prune(lane);
+        }
+        if (size == lanes_[lane].next_chore) {
+            renew_bounds(lane);
+        }
+        return !prunes;
+    }
+
+    void renew_bounds(Lane lane) noexcept {
+        Cluster& cluster = lanes_[lane];
+        cluster.next_chore = cluster.next_pruning;
+        if (counts_.bounds().empty()) {
+            return;
+        }
+        const Weight more = counts_.bounds().renew(lane, cluster.size, cluster.held.size());
+        cluster.next_chore = std::min(cluster.next_chore, cluster.size + more + 1);
+        const Weight floor = counts_.floor(lane);
+        for (const Held& held : cluster.held) {
+            if (const std::uint32_t offset = values_.offset(held.value); offset != 0) {
+                const Weight count = counts_.count({offset, held.value}, lane);
+                counts_.bounds().set(offset, lane, count + more < floor ? 0 : count);
+            }
         }
     }
 
@@ -316,6 +344,7 @@ private:
         for (const Entry& entry : entries({index, true})) {
             insert(lane, entry);
         }
+        renew_bounds(lane);
         places_[pure_.label(index)] = {lane, false};
         pure_.set_size(index, 0);
         return lane;

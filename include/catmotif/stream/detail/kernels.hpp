@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <utility>
 
@@ -33,13 +34,6 @@ struct Screened {
 
     [[nodiscard]] bool alone() const noexcept { return lane < tie; }
 };
-
-/// Keeps the compiler from working out a loop's base address anew in each round.
-template <class T>
-CATMOTIF_KERNEL inline T* pinned(T* address) noexcept {
-    __asm__("" : "+r"(address));
-    return address;
-}
 
 /// Follows the two highest scores, without a branch that depends on them.
 template <std::size_t Width>
@@ -198,6 +192,39 @@ CATMOTIF_KERNEL inline bool count_row(std::span<const Handle> row, std::int32_t*
         std::memcpy(place, &counts, sizeof counts);
     }
     return least[within] == 0;
+}
+
+/// Stands for an instruction set where the next row will load single counts, and no vectors of them.
+struct Singly {};
+
+CATMOTIF_KERNEL inline bool count_row(std::span<const Handle> row, std::int32_t* cells, Lane lane,
+                                      Singly /*set*/) noexcept {
+    std::int32_t* first = pinned(cells + lane);
+    const Handle* handle = row.data();
+#pragma GCC unroll 4
+    for (; handle != std::to_address(row.end()); ++handle) {
+        std::int32_t& count = first[handle->offset];
+        if (__builtin_expect(count == 0, 0)) {
+            for (; handle != std::to_address(row.end()); ++handle) {
+                ++first[handle->offset];
+            }
+            return true;
+        }
+        ++count;
+    }
+    return false;
+}
+
+/// The sum of a lane's counts of a row's dense values.
+CATMOTIF_KERNEL inline std::int32_t sum_row(std::span<const Handle> row, const std::int32_t* cells,
+                                            Lane lane) noexcept {
+    const std::int32_t* first = pinned(cells + lane);
+    std::int32_t sum = 0;
+#pragma GCC unroll 4
+    for (const Handle& handle : row) {
+        sum += first[handle.offset];
+    }
+    return sum;
 }
 
 }  // namespace catmotif::detail

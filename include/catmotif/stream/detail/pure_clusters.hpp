@@ -40,6 +40,17 @@ public:
         return {&values_[index * attributes_], attributes_};
     }
 
+    /// The attributes in which a cluster has the row's value.
+    [[nodiscard]] std::uint32_t agreement(Index index, std::span<const Handle> handles) const noexcept {
+        const ValueId* theirs = row(index).data();
+        std::uint32_t count = 0;
+        for (const Handle handle : handles) {
+            count +=
+                static_cast<std::uint32_t>(handle.value == *theirs++) & static_cast<std::uint32_t>(handle.value != 0);
+        }
+        return count;
+    }
+
     void set_size(Index index, Weight size) noexcept { records_[index].size = size; }
 
     Index add(std::span<const Handle> handles, Label label, Weight size) {

@@ -5,11 +5,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <catmotif/stream/detail/bound_search.hpp>
 #include <catmotif/stream/detail/histograms.hpp>
 #include <catmotif/stream/detail/kernels.hpp>
 #include <catmotif/stream/detail/stream_shares.hpp>
@@ -18,8 +20,8 @@
 
 namespace catmotif::detail {
 
-/// One row, and the search for the cluster most similar to it. Floats only screen: whatever they leave in doubt is
-/// settled by the definition, in doubles. Each thread needs its own.
+/// One row, and the search for the cluster most similar to it. Bytes and floats only screen: whatever they leave in
+/// doubt is settled by the definition, in doubles. Each thread needs its own.
 class Search {
 public:
     struct Found {
@@ -32,7 +34,8 @@ public:
           row_(attributes),
           spare_(attributes),
           weights_(attributes),
-          screen_weights_(attributes) {
+          screen_weights_(attributes),
+          bounds_(attributes) {
         if (similarity.is_weighted() && !similarity.uses_share()) {
             weigh();
             unit_weights_ = std::all_of(weights_.begin(), weights_.end(), [](double weight) { return weight == 1; });
@@ -62,9 +65,14 @@ public:
         double sum = 0;
         if (at.parked) {
             const std::span<const ValueId> theirs = all.pure().row(at.index);
+            if (unit_weights_) {
+                return static_cast<double>(all.pure().agreement(at.index, row_));
+            }
             for (std::size_t a = 0; a < row_.size(); ++a) {
                 sum += term(a, row_[a].value == theirs[a] && theirs[a] != 0 ? size : 0);
             }
+        } else if (dense_ && has_plain_counts(all)) {
+            sum = sum_row(row_, all.counts().narrow_cells(), at.index);
         } else {
             const Weight floor = all.counts().floor(at.index);
             for (std::size_t a = 0; a < row_.size(); ++a) {
@@ -78,6 +86,9 @@ public:
     /// The most similar cluster, the oldest on a tie, if its similarity reaches `least`; otherwise some similarity
     /// below that. `least` is 0 or the threshold. Unless `exact`, the similarity only tells which of the two it is.
     [[gnu::noinline]] Found find(const Histograms& all, double least, bool exact) {
+        if (similarity_.is_weighted() && total_weight_ * margin < least) {
+            return {all.place(0), 0};
+        }
         if (dense_ && all.pure().limit() == 0 && similarity_.is_weighted()) {
             return among_lanes(all, least, exact);
         }
@@ -87,6 +98,31 @@ public:
     /// Whether the row can take the shortest path: plain counts, all in the dense table.
     [[nodiscard]] bool is_plain(const Histograms& all) const noexcept {
         return dense_ && has_plain_counts(all) && all.pure().limit() == 0 && scores_.size() >= all.counts().stride();
+    }
+
+    /// Whether `bounded_lane` may be called, until it finds none or the lanes change.
+    [[nodiscard]] bool uses_bounds(const Histograms& all) { return bounds_.is_ready(all.counts()); }
+
+    /// The lane that a plain row joins, or `Screened::tie` if `find` must decide. It calls `meanwhile` once, when
+    /// the processor would otherwise wait for the highest bound.
+    template <std::invocable Meanwhile, class Set>
+    CATMOTIF_KERNEL Lane bounded_lane(const Histograms& all, std::span<const Handle> row, double least,
+                                      Meanwhile meanwhile, Set set) {
+        const std::size_t lanes = all.lanes();
+        bounds_.bound<false>(row, all.counts(), lanes, set);
+        const Lane leader = bounds_.leader(lanes, set);
+        meanwhile();
+        if (bounds_.stands_out(leader, all.counts(), lanes, least, set)) {
+            return leader;
+        }
+        Found best{{Screened::tie, false}, -1};
+        const auto evaluate = [&](Lane lane) CATMOTIF_KERNEL {
+            const double sum = sum_row(row, all.counts().narrow_cells(), lane);
+            keep_better(all, {{lane, false}, sum / static_cast<std::int32_t>(all.size({lane, false}))}, best);
+            return best.similarity;
+        };
+        const bool settled = bounds_.visit(leader, lanes, least, evaluate, set);
+        return settled && best.similarity >= least ? best.place.index : Screened::tie;
     }
 
     /// The job of screening this row, for a caller that runs the kernel itself.
@@ -174,13 +210,18 @@ private:
             }
             screen_weights_[a] = static_cast<float>(weights_[a]);
         }
+        total_weight_ = std::reduce(weights_.begin(), weights_.end());
+    }
+
+    CATMOTIF_KERNEL static void keep_better(const Histograms& all, const Found& other, Found& best) noexcept {
+        if (other.similarity > best.similarity ||
+            (other.similarity == best.similarity && all.label(other.place) < all.label(best.place))) {
+            best = other;
+        }
     }
 
     void consider(const Histograms& all, Histograms::Place at, Found& best) {
-        const double value = similarity(all, at);
-        if (value > best.similarity || (value == best.similarity && all.label(at) < all.label(best.place))) {
-            best = {at, value};
-        }
+        keep_better(all, {at, similarity(all, at)}, best);
     }
 
     void fit(const Histograms& all) {
@@ -194,8 +235,29 @@ private:
         return unit_weights_ && !all.has_floors() && !all.counts().is_wide();
     }
 
+    /// Returns false if the bounds gave up.
+    bool within_bounds(const Histograms& all, double least, Found& best) {
+        return dispatch(all.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
+            unit_weights_ ? bounds_.bound<false>(row_, all.counts(), all.lanes(), set)
+                          : bounds_.bound<true>(row_, all.counts(), all.lanes(), set);
+            for (const Lane lane : touched_) {
+                bounds_.raise(lane, sparse_sums_[lane] * all.inverse_sizes()[lane]);
+            }
+            const auto evaluate = [&](Lane lane) {
+                consider(all, {lane, false}, best);
+                return best.similarity;
+            };
+            return bounds_.visit(bounds_.leader(all.lanes(), set), all.lanes(), least, evaluate, set);
+        });
+    }
+
     Found among_lanes(const Histograms& all, double least, bool exact) {
         fit(all);
+        if (Found best{all.place(0), 0}; uses_bounds(all) &&
+                                         (unit_weights_ || bounds_.weigh(weights_, total_weight_)) &&
+                                         within_bounds(all, least, best)) {
+            return best;
+        }
         const CountTable& counts = all.counts();
         const Screened screened = dispatch(all.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
             const Screening job = screening(all, sparse_sums_.data());
@@ -258,30 +320,32 @@ private:
             return best;
         }
         fit(all);
-        touched_.clear();
         for (const std::size_t a : sparse_) {
             for (const CountTable::Posting& posting : counts.postings(row_[a].value)) {
                 if (!all.has_floors() || posting.count >= counts.floor(posting.lane)) {
+                    if (sparse_sums_[posting.lane] == 0) {
+                        touched_.push_back(posting.lane);
+                    }
                     sparse_sums_[posting.lane] += screen_weights_[a] * static_cast<float>(posting.count);
-                    touched_.push_back(posting.lane);
                 }
             }
         }
         if (dense_most * margin + 2 * least_trusted < least && touched_.size() * 8 < all.lanes()) {
             // Only a lane that holds one of the rare values can reach the threshold.
             for (const Lane lane : touched_) {
-                const float sparse = std::exchange(sparse_sums_[lane], 0) * all.inverse_sizes()[lane];
+                const float sparse = sparse_sums_[lane] * all.inverse_sizes()[lane];
                 const float at_most = std::bit_cast<float>(std::bit_cast<std::int32_t>(sparse) + tolerance_);
                 if ((dense_most + at_most) * margin + least_trusted >= least) {
                     consider(all, {lane, false}, best);
                 }
             }
-            return best;
+        } else {
+            best = among_lanes(all, least, exact);
         }
-        best = among_lanes(all, least, exact);
         for (const Lane lane : touched_) {
             sparse_sums_[lane] = 0;
         }
+        touched_.clear();
         return best;
     }
 
@@ -290,13 +354,15 @@ private:
     std::vector<Handle> spare_;
     std::vector<double> weights_;  ///< For a similarity that is not weighted, the shares.
     std::vector<float> screen_weights_;
+    BoundSearch bounds_;
+    double total_weight_ = 0;
     bool unit_weights_ = false;
     bool dense_ = false;
     std::int32_t tolerance_ = 0;
     LineVector<std::int32_t> scores_;
     LineVector<float> sparse_sums_;  ///< All 0 between searches.
     std::vector<std::size_t> sparse_;
-    std::vector<Lane> touched_;
+    std::vector<Lane> touched_;  ///< The lanes of those sums.
     TermSums terms_;
 };
 
