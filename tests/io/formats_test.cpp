@@ -17,6 +17,7 @@ TEST_CASE("Matrix Market") {
     CHECK(market("array integer general\n2 3\n1\n0\n0\n0\n4\n5\n") == "{1|3} {3}");
     CHECK(market("array real skew-symmetric\n3 3\n0\n1\n0\n") == "{3} {} {1}");
     CHECK(market("coordinate pattern general\n2 4000000000 1\n2 3999999999\n") == "{} {3999999999}");
+    CHECK(market("coordinate pattern general\n2 2 2\n% the \"first\n1 1\n% row\"\n2 2\n") == "{1} {2}");
     CHECK(market("coordinate pattern general\n0 0 0\n").empty());
 
     CHECK_THAT(market("coordinate pattern general\n2 2 3\n1 1\n"), contains("text:3: the file ends after 1 of the 3"));

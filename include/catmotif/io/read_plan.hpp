@@ -56,7 +56,9 @@ struct ReadPlan {
     [[nodiscard]] bool groups_lines() const noexcept { return item_column && !id_columns.empty(); }
 
     /// The separator between cells whose quotes may hold line ends, or 0 where they may not.
-    [[nodiscard]] char quote_separator() const noexcept { return format == Format::arff ? '\0' : options.separator; }
+    [[nodiscard]] char quote_separator() const noexcept {
+        return format == Format::delimited || format == Format::spmf ? options.separator : '\0';
+    }
 
     /// "read shop.csv as baskets: comma-separated, no header".
     [[nodiscard]] std::string describe() const {

@@ -32,8 +32,11 @@ using RecordSink = FunctionRef<void(Record&)>;
 /// Splits delimited text by RFC 4180, with any line ends. Lines that hold no value are dropped.
 class CellSplitter {
 public:
-    CellSplitter(std::string source, char separator, InstructionSet instruction_set)
-        : source_(std::move(source)), separator_(separator), instruction_set_(resolve(instruction_set)) {}
+    CellSplitter(std::string source, char separator, InstructionSet instruction_set, bool quotes = true)
+        : source_(std::move(source)),
+          separator_(separator),
+          quotes_(quotes),
+          instruction_set_(resolve(instruction_set)) {}
 
     /// Rewrites quoted cells where they stand. Throws ParseError or LimitError, after the records before the fault.
     void split(TextBlock& block, RecordSink sink) {
@@ -120,7 +123,7 @@ private:
 
     CATMOTIF_KERNEL void pass_quote(char* at) {
         if (opening_ == nullptr) {
-            opening_ = starts_cell(text_, at, separator_) ? at : nullptr;
+            opening_ = quotes_ && starts_cell(text_, at, separator_) ? at : nullptr;
             opening_line_ = line_;
             paired_ = nullptr;
         } else if (at != paired_ && at[1] == '"') {
@@ -168,6 +171,7 @@ private:
 
     std::string source_;
     char separator_;
+    bool quotes_;
     InstructionSet instruction_set_;
     std::vector<std::string_view> cells_;
     char* text_ = nullptr;

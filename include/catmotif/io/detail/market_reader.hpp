@@ -26,7 +26,7 @@ public:
         BlockPipeline pipeline(blocks, options, max_threads);
         std::vector<Batch> batches(pipeline.slots());
         std::vector<CellSplitter> splitters(pipeline.workers(),
-                                            CellSplitter(plan_->source, ' ', options.instruction_set));
+                                            CellSplitter(plan_->source, ' ', options.instruction_set, false));
         const auto parse = [&](TextBlock& block, std::size_t slot, std::size_t worker) {
             Batch& batch = batches[slot];
             batch.entries.clear();
