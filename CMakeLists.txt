@@ -5,6 +5,7 @@ option(CATMOTIF_BUILD_COMMAND "Build the catmotif command" ${PROJECT_IS_TOP_LEVE
 option(CATMOTIF_BUILD_EXAMPLES "Build the small examples" OFF)
 option(CATMOTIF_BUILD_TESTS "Build the tests, with the command and the examples" OFF)
 option(CATMOTIF_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(CATMOTIF_MPI "Add catmotif::mpi, and the catmotif-mpi command, where MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(CATMOTIF_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
@@ -23,6 +24,10 @@ endif()
 # An installed package looks for its dependencies afresh, on the machine that uses it.
 target_link_libraries(catmotif INTERFACE "$<BUILD_INTERFACE:${catmotif_dependencies}>")
 
+if(CATMOTIF_MPI)
+  catmotif_add_mpi(GLOBAL)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -30,6 +35,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 if(CATMOTIF_BUILD_COMMAND OR CATMOTIF_BUILD_TESTS OR CATMOTIF_BUILD_BENCHMARKS)
   add_subdirectory(examples/cli)
+  if(TARGET catmotif::mpi)
+    add_subdirectory(examples/mpi)
+  endif()
 endif()
 if(CATMOTIF_BUILD_EXAMPLES OR CATMOTIF_BUILD_TESTS)
   add_subdirectory(examples)

@@ -31,5 +31,9 @@ foreach(source IN LISTS examples)
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
 
+if(TARGET catmotif::mpi)
+  add_subdirectory(mpi)
+endif()
+
 include(docs.cmake)
 add_subdirectory(fuzz)

@@ -54,6 +54,7 @@ struct Registration {
 };
 
 /// Parses the command line, runs the command that it names, reports any error, and returns the exit status.
-int run_program(const std::string& program, std::vector<CommandEntry> commands, int argc, char** argv);
+int run_program(const std::string& program, std::vector<CommandEntry> commands, int argc, char** argv,
+                const Team& team = {});
 
 }  // namespace catmotif::cli

@@ -102,7 +102,8 @@ class Decompose final : public Command {
         DecompositionModel model = train(data, parameters, run_options(run));
         figures.compute_seconds = computing.seconds();
         outputs.write_labels(data.ids, model.decomposition.labels());
-        outputs.describe(run, input, model, std::move(data.matrix));
+        outputs.draw(run, input.subject(), model, data.matrix);
+        outputs.describe(run, model, std::move(data.matrix));
         return summarize(model, figures);
     }
 

@@ -37,12 +37,15 @@ public:
 
     void declare(Options& options);
 
+    /// The records of --labels, which must have been given.
+    RecordWriter& label_records();
     /// Adds to --labels, if it was asked for, the rows that follow the first `before`. `ids` are theirs, or none.
     void write_labels(const Names& ids, std::span<const Label> found, std::uint64_t before = 0);
-    /// Whether `describe` reads its `rows`.
-    [[nodiscard]] bool needs_rows() const noexcept { return lossless || report; }
-    /// Writes --patterns, --report and --save. Only the last two read the model's labels.
-    void describe(Run& run, const Input& input, DecompositionModel& model, SparseMatrix<> rows);
+    /// Writes --report, from the model's labels and their rows.
+    void draw(const Run& run, const std::string& subject, const DecompositionModel& model,
+              const SparseMatrix<>& rows) const;
+    /// Writes --patterns and --save. Only --save reads the model's labels, and only --lossless the rows.
+    void describe(Run& run, DecompositionModel& model, SparseMatrix<> rows);
 
 private:
     RecordWriter* label_records_ = nullptr;

@@ -56,19 +56,31 @@ void DecomposeOutputs::declare(Options& options) {
     options.output("--report", "PAGE.html", report, "Write a page that shows the matrix, the patterns and the tree");
 }
 
+RecordWriter& DecomposeOutputs::label_records() {
+    if (label_records_ == nullptr) {
+        label_records_ = &labels.records({"row", "cluster"});
+    }
+    return *label_records_;
+}
+
 void DecomposeOutputs::write_labels(const Names& ids, std::span<const Label> found, std::uint64_t before) {
     if (!labels) {
         return;
     }
-    if (label_records_ == nullptr) {
-        label_records_ = &labels.records({"row", "cluster"});
-    }
+    RecordWriter& records = label_records();
     for (std::size_t i = 0; i < found.size(); ++i) {
-        start_row(*label_records_, ids, i, before).integer(found[i]);
+        start_row(records, ids, i, before).integer(found[i]);
     }
 }
 
-void DecomposeOutputs::describe(Run& run, const Input& input, DecompositionModel& model, SparseMatrix<> rows) {
+void DecomposeOutputs::draw(const Run& run, const std::string& subject, const DecompositionModel& model,
+                            const SparseMatrix<>& rows) const {
+    if (report) {
+        report.file().write(decomposition_report(model, rows, {subject, run.threads}));
+    }
+}
+
+void DecomposeOutputs::describe(Run& run, DecompositionModel& model, SparseMatrix<> rows) {
     const Decomposition<>& result = model.decomposition;
     if (patterns) {
         RecordWriter& records = patterns.records({"cluster", "rows", "items"});
@@ -78,9 +90,6 @@ void DecomposeOutputs::describe(Run& run, const Input& input, DecompositionModel
                 .integer(row_weight(result.patterns(), pattern))
                 .list(names, result.patterns().row(pattern));
         }
-    }
-    if (report) {
-        report.file().write(decomposition_report(model, rows, {input.subject(), run.threads}));
     }
     if (lossless) {
         model.rows = std::move(rows);

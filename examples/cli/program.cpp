@@ -39,7 +39,7 @@ void bind_options(CLI::App& app, const Options& options) {
         }
         bound->group(option.group)->required(option.is_required);
         if (option.repeats) {
-            bound->take_all();
+            bound->take_all()->allow_extra_args(!option.name.starts_with('-'));
         }
     }
     for (const Option& option : options.all()) {
@@ -80,14 +80,14 @@ public:
     }
 
     /// The command to run, with its options set; or none if the line asked for help, which is then printed.
-    Command* parse(int argc, char** argv) {
+    Command* parse(int argc, char** argv, bool prints) {
         try {
             app_.parse(argc, argv);
         } catch (const CLI::CallForVersion& version) {
-            print_whole(std::string(version.what()) + '\n');
+            print_whole(prints ? std::string(version.what()) + '\n' : "");
             return nullptr;
         } catch (const CLI::Success&) {
-            print_whole(chosen()->help(chosen() == &app_ ? "" : words(chosen()->get_parent())));
+            print_whole(prints ? chosen()->help(chosen() == &app_ ? "" : words(chosen()->get_parent())) : "");
             return nullptr;
         } catch (const CLI::ParseError& error) {
             refuse(error.what());
@@ -144,18 +144,25 @@ std::vector<CommandEntry>& registered_commands() {
     return commands;
 }
 
-int run_program(const std::string& program, std::vector<CommandEntry> commands, int argc, char** argv) {
+int run_program(const std::string& program, std::vector<CommandEntry> commands, int argc, char** argv,
+                const Team& team) {
     // A closed pipe or a file size limit then fails the write, and the files are tidied as for any error.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     Run run;
+    run.team = team;
     CommandLine line(program, std::move(commands), run);
     try {
-        if (Command* command = line.parse(argc, argv)) {
-            run.open();
-            const Summary summary = command->run(run);
+        if (Command* command = line.parse(argc, argv, team.leads())) {
+            Summary summary;
+            team.together([&] {
+                if (team.leads()) {
+                    run.open();
+                }
+                summary = command->run(run);
+            });
             run.commit();
-            if (!run.uses_standard_output()) {
+            if (team.leads() && !run.uses_standard_output()) {
                 print_whole(run.json ? summary.json() : summary.text());
             }
         }
@@ -168,7 +175,9 @@ int run_program(const std::string& program, std::vector<CommandEntry> commands, 
         return status_usage;
     } catch (const std::bad_alloc&) {
         run.clear_progress();
-        std::fputs("error: out of memory; give the program more, or give it fewer rows or columns\n", stderr);
+        if (team.leads()) {
+            std::fputs("error: out of memory; give the program more, or give it fewer rows or columns\n", stderr);
+        }
     } catch (const std::exception& error) {
         run.print_error(error.what());
     }

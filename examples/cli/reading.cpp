@@ -2,6 +2,7 @@
 
 #include <catmotif/io/gzip.hpp>
 #include <catmotif/io/read_matrix.hpp>
+#include <catmotif/io/read_part.hpp>
 
 namespace catmotif::cli {
 
@@ -15,8 +16,18 @@ ReadOptions read_options(Run& run, const Input& input) {
     return options;
 }
 
+bool reads_whole(const Run& run, const Input& input) { return run.team.part.count == 1 && input.more.empty(); }
+
+std::vector<std::filesystem::path> all_paths(const Input& input) {
+    std::vector<std::filesystem::path> paths{input.path};
+    paths.insert(paths.end(), input.more.begin(), input.more.end());
+    return paths;
+}
+
 Dataset read_input(Run& run, const Input& input) {
-    Dataset data = read_matrix(input.path, read_options(run, input));
+    Dataset data = reads_whole(run, input)
+                       ? read_matrix(input.path, read_options(run, input))
+                       : read_matrix_part(all_paths(input), run.team.part, read_options(run, input));
     run.note(data.note);
     for (const std::string& warning : data.warnings) {
         run.warn(warning);
@@ -25,7 +36,9 @@ Dataset read_input(Run& run, const Input& input) {
 }
 
 TableReader open_table(Run& run, const Input& input) {
-    TableReader table(input.path, read_options(run, input));
+    TableReader table = reads_whole(run, input)
+                            ? TableReader(input.path, read_options(run, input))
+                            : open_table_part(all_paths(input), run.team.part, read_options(run, input));
     for (const std::string& warning : table.warnings()) {
         run.warn(warning);
     }

@@ -42,8 +42,10 @@ void Output::release() {
 }
 
 void Run::print(std::string_view kind, std::string_view text) {
-    clear_progress();
-    std::fputs((std::string(kind) + ": " + terminal_safe(text) + '\n').c_str(), stderr);
+    if (team.leads()) {
+        clear_progress();
+        std::fputs((std::string(kind) + ": " + terminal_safe(text) + '\n').c_str(), stderr);
+    }
 }
 
 void Run::note(std::string_view text) {
@@ -58,7 +60,8 @@ void Run::print_error(std::string_view text) { print("error", text); }
 
 ProgressCallback Run::progress() {
     // Results that go to the same terminal would be torn by it.
-    if (quiet || ::isatty(STDERR_FILENO) == 0 || (uses_standard_output() && ::isatty(STDOUT_FILENO) != 0)) {
+    if (quiet || !team.leads() || ::isatty(STDERR_FILENO) == 0 ||
+        (uses_standard_output() && ::isatty(STDOUT_FILENO) != 0)) {
         return {};
     }
     return [this](const Progress& progress) {

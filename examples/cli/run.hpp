@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 #include <catmotif/core/progress.hpp>
 #include <catmotif/core/random.hpp>
 #include <catmotif/io/output_file.hpp>
+#include <catmotif/io/part.hpp>
 #include <catmotif/io/read_options.hpp>
 #include <catmotif/io/record_writer.hpp>
 
@@ -20,6 +22,7 @@ namespace catmotif::cli {
 struct Input {
     std::string path{};
     ReadOptions options{};
+    std::vector<std::string> more{};  ///< Files that follow `path`.
 
     /// For the title of a report.
     [[nodiscard]] std::string subject() const {
@@ -59,6 +62,16 @@ private:
     Clock::time_point start_ = Clock::now();
 };
 
+/// The processes that run a command together. By default there is one.
+struct Team {
+    Part part{};
+    /// Runs the work so that, if it throws on any process, it does on all.
+    std::function<void(const std::function<void()>&)> together = [](const std::function<void()>& work) { work(); };
+
+    /// Only the first process prints, and has the outputs open.
+    [[nodiscard]] bool leads() const noexcept { return part.index == 0; }
+};
+
 /// One run of a command: the options that all share, its files, and its messages.
 class Run {
 public:
@@ -66,6 +79,7 @@ public:
     std::uint64_t seed = default_seed;
     bool json = false;
     bool quiet = false;
+    Team team{};
 
     /// These print to standard error, without control characters. --quiet drops notes.
     void note(std::string_view text);

@@ -61,6 +61,15 @@ StreamModel StreamPass::first_model(Run& run) {
     return model;
 }
 
+TableAdapter StreamPass::fit(StreamModel& model, const TableReader& table) const {
+    if (resume_.empty() || (model.attributes.empty() && model.clusterer.rows() == 0)) {
+        model = make_model(table, std::move(model.clusterer));
+    }
+    TableAdapter adapter(table, model);
+    check_continues(adapter, table);
+    return adapter;
+}
+
 StreamPass::Result StreamPass::run(Run& run, const Listener& listener) {
     Result result{first_model(run)};
     StreamModel& model = result.model;
@@ -70,13 +79,11 @@ StreamPass::Result StreamPass::run(Run& run, const Listener& listener) {
         return !interrupted() && (!shown || shown(progress));
     };
     TableReader table = open_stream(run, input_);
-    if (resume_.empty() || (model.attributes.empty() && model.clusterer.rows() == 0)) {
-        model = make_model(table, std::move(model.clusterer));
-    }
+    TableAdapter adapter = fit(model, table);
     if (outputs_.save) {
         defer_interrupts();
     }
-    cluster(run, table, result, listener);
+    cluster(run, table, adapter, result, listener);
     outputs_.save_now(model);
     if (result.failure || interrupted()) {
         run.note(std::string(result.failure ? "stopped" : "interrupted") + "; saved " +
@@ -86,10 +93,9 @@ StreamPass::Result StreamPass::run(Run& run, const Listener& listener) {
     return result;
 }
 
-void StreamPass::cluster(Run& run, TableReader& table, Result& result, const Listener& listener) {
+void StreamPass::cluster(Run& run, TableReader& table, TableAdapter& adapter, Result& result,
+                         const Listener& listener) {
     StreamModel& model = result.model;
-    TableAdapter adapter(table, model);
-    check_continues(adapter, table);
     const bool chooses = resume_.empty() && !request_.threshold;
     if (chooses && table.plan().hurried) {
         run.note("the first " + grouped(threshold_sample_rows(table.attributes().size())) +
@@ -125,22 +131,24 @@ void StreamPass::cluster(Run& run, TableReader& table, Result& result, const Lis
     }
 }
 
+Summary StreamPass::run_and_summarize(Run& run) {
+    const Stopwatch clock;
+    const Result result = this->run(run);
+    if (result.failure) {
+        run.commit();
+        std::rethrow_exception(result.failure);
+    }
+    Summary summary = summarize(result.model, clock.seconds());
+    summary.set("new_rows", result.model.clusterer.rows() - result.rows_before);
+    return list_clusters(summary, result.model);
+}
+
 namespace {
 
 class Stream final : public Command {
     void declare(Options& options) override { pass_.declare(options); }
 
-    Summary run(Run& run) override {
-        const Stopwatch clock;
-        const StreamPass::Result result = pass_.run(run);
-        if (result.failure) {
-            run.commit();
-            std::rethrow_exception(result.failure);
-        }
-        Summary summary = summarize(result.model, clock.seconds());
-        summary.set("new_rows", result.model.clusterer.rows() - result.rows_before);
-        return list_clusters(summary, result.model);
-    }
+    Summary run(Run& run) override { return pass_.run_and_summarize(run); }
 
     StreamPass pass_;
 };

@@ -94,9 +94,14 @@ public:
 
     [[nodiscard]] const Input& input() const noexcept { return input_; }
 
-private:
+    /// All of the command `stream`: `run`, and then the summary or the failure.
+    Summary run_and_summarize(Run& run);
+
+protected:
     [[nodiscard]] StreamModel first_model(Run& run);
-    void cluster(Run& run, TableReader& table, Result& result, const Listener& listener);
+    /// Gives a new model the table's attributes. Throws DataError unless a resumed one has just those.
+    [[nodiscard]] TableAdapter fit(StreamModel& model, const TableReader& table) const;
+    void cluster(Run& run, TableReader& table, TableAdapter& adapter, Result& result, const Listener& listener);
 
     Input input_;
     StreamRequest request_;

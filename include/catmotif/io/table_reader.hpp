@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -116,8 +117,9 @@ public:
     /// The rows delivered so far.
     [[nodiscard]] std::uint64_t rows() const noexcept { return rows_; }
     /// How the file is read, in words, with the number of rows once `read` has ended.
-    [[nodiscard]] std::string note() const {
-        return plan().describe() + "; " + (ended_ ? detail::count_of(rows_, "row") + ", " : "") +
+    /// `all_rows` replaces that number, where these are one part's.
+    [[nodiscard]] std::string note(std::optional<std::uint64_t> all_rows = {}) const {
+        return plan().describe() + "; " + (ended_ ? detail::count_of(all_rows.value_or(rows_), "row") + ", " : "") +
                detail::count_of(attributes_.size(), "attribute");
     }
 

@@ -1,0 +1,90 @@
+#include "rank_command.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <sys/resource.h>
+
+namespace catmotif::cli {
+namespace {
+
+struct RankCost {
+    mpi::Traffic traffic;
+    std::uint64_t peak_bytes;
+};
+
+std::uint64_t peak_resident_bytes() {
+    rusage usage{};
+    ::getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return static_cast<std::uint64_t>(usage.ru_maxrss);
+#else
+    return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+#endif
+}
+
+/// Whole records from the start of `text`, few enough to stay in the cache.
+std::string_view first_records(std::string_view text) {
+    constexpr std::size_t about = std::size_t{1} << 20U;
+    return text.substr(0, std::min(text.find('\n', about), text.size()) + 1);
+}
+
+}  // namespace
+
+Summary RankCommand::run(Run& run) {
+    Summary summary = work(run);
+    const RankCost own{ranks_->traffic(), peak_resident_bytes()};
+    std::vector<Summary> costs;
+    for (const auto& [traffic, peak_bytes] : ranks_->send<RankCost>(0, {&own, 1}).values) {
+        Summary& cost = costs.emplace_back();
+        cost.set("steps", traffic.steps).set("messages", traffic.messages).set("bytes_sent", traffic.bytes_sent);
+        cost.set("bytes_received", traffic.bytes_received).set("peak_bytes", peak_bytes);
+    }
+    return summary.set("ranks", costs);
+}
+
+void RankCommand::declare_more(Options& options, Input& input) {
+    Option& more = options.input("MORE", "FILE", last_path_, "More files of the same layout, whose rows follow");
+    more.repeats = true;
+    more.set = [this, &input, check = more.set](const std::string& text) {
+        check(text);
+        input.more.push_back(last_path_);
+    };
+}
+
+void RankCommand::refuse_if_several(bool given, const std::string& option, const std::string& why) const {
+    if (given && ranks_->size() > 1) {
+        throw ArgumentError(option + " works on one rank only, since " + why);
+    }
+}
+
+void RankCommand::funnel_labels(const Output& labels, const std::function<void()>& write_own,
+                                const std::function<void(std::string_view)>& write,
+                                const std::function<void(RecordBuffer&)>& format) const {
+    RecordBuffer records(record_format(labels.path()), {"row", "cluster"});
+    if (ranks_->rank() == 0) {
+        write_own();
+    } else {
+        format(records);
+    }
+    std::string_view left = records.view();
+    for (std::size_t turn = 1; turn < ranks_->size();) {
+        const bool sends = turn == ranks_->rank();
+        if (sends && left.empty()) {
+            records.clear();
+            format(records);
+            left = records.view();
+        }
+        const std::string_view piece = sends ? first_records(left) : "";
+        left.remove_prefix(piece.size());
+        if (ranks_->total(piece.size()) == 0) {
+            ++turn;
+        } else if (const std::vector<char> got = ranks_->send<char>(0, piece).values; !got.empty()) {
+            write({got.data(), got.size()});
+        }
+    }
+}
+
+}  // namespace catmotif::cli
