@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <benchmark/benchmark.h>
@@ -73,18 +74,18 @@ void print_agreement(const SparseMatrix<>& summary, const SparseMatrix<>& basket
     std::printf(" %zu | %.3f | %.3f |", agreement.expected, agreement.precision(), agreement.recall());
 }
 
-void print_mining(const std::vector<double>& radii) {
+void print_mining(const std::string& name, const std::vector<double>& radii) {
     std::puts(
-        "\n| radius | support | itemsets | precision | recall | rules | precision | recall | Apriori, baskets | "
+        "\n| set | radius | support | itemsets | precision | recall | rules | precision | recall | Apriori, baskets | "
         "Apriori, patterns | speed-up | exact miner, baskets |");
-    std::puts("| ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
-    const SparseMatrix<> baskets = quest_set("M100K");
+    std::puts("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
+    const SparseMatrix<> baskets = quest_set(name);
     for (const double radius : radii) {
         const SparseMatrix<> summary = decompose(baskets, {.radius = radius}).patterns();
         for (int percent = 2; percent <= 6; ++percent) {
             MiningOptions options{
                 .support = percent / 100.0, .confidence = 0.9, .max_results = MiningOptions::unlimited};
-            std::printf("| %g | %d%% |", radius, percent);
+            std::printf("| %s | %g | %d%% |", name.c_str(), radius, percent);
             print_agreement<Itemset>(summary, baskets, options);
             print_agreement<Rule>(summary, baskets, options);
             const double exact = milliseconds([&] { return count_itemsets(baskets, options); });
@@ -108,8 +109,9 @@ int main(int argc, char** argv) {
         radii.push_back(std::stod(argv[at]));
     }
     if (radii.empty()) {
-        radii = {2, 5, 10};
+        radii = {1, 10};
     }
     print_decompositions(radii);
-    print_mining(radii);
+    print_mining("M100K", radii);
+    print_mining("M1M", {radii.back()});
 }

@@ -55,6 +55,13 @@ TEST_CASE("Shares of the rows, empty ones too, give what all the rows give") {
     CHECK(in_order(miner.find<Rule>()) == in_order(find_rules(matrix, options)));
 }
 
+TEST_CASE("Shares sum more pairs than one batch holds") {
+    const SparseMatrix<> matrix = Shape{900, 1700, 0.006}.draw(2);
+    const MiningOptions options{.min_count = 2, .threads = 1};
+    CHECK((in_order(mine_in_threads(matrix, {0, 400}, options).find<Itemset>()) ==
+           in_order(find_itemsets(matrix, options))));
+}
+
 TEST_CASE("A runaway in one share stops them all") {
     const SparseMatrix<> matrix = Shape{1, 45, 1}.draw(0);
     CHECK_THROWS_AS(mine_in_threads(matrix, {0, 1}, {.min_count = 1, .threads = 1}), TooManyResults);

@@ -104,7 +104,7 @@ inline void tally_pairs(const ListTable& table, Id begin, Id end, Weight min_cou
         Extensions found;
     };
     const InstructionSet resolved = resolve(options.instruction_set);
-    std::vector<Scratch> scratch(worker_count(options.threads));
+    std::vector<Scratch> scratch(table.worth(worker_count(options.threads)));
     parallel_for(end - begin, scratch.size(), [&](std::size_t index, std::size_t worker) {
         const auto item = static_cast<Id>(begin + index);
         ListSelection& selection = scratch[worker].selection;

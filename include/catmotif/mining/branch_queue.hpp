@@ -44,7 +44,13 @@ public:
     [[nodiscard]] bool wanted() const noexcept { return idle_.load(std::memory_order_relaxed) != 0; }
 
     void run(FunctionRef<Outcome(const Branches&, std::size_t)> search) {
-        parallel_for(workers_, workers_, [&](std::size_t /*index*/, std::size_t worker) {
+        // A small search is over before a thread could start, so the first piece is tried alone.
+        idle_ = 1;
+        const Branches all = std::move(pieces_.front().branches);
+        record(pieces_.begin(), search(all, 0));
+        idle_ = 0;
+        const std::size_t workers = pieces_.empty() || pieces_.back().state == State::done ? 1 : workers_;
+        parallel_for(workers, workers, [&](std::size_t /*index*/, std::size_t worker) {
             try {
                 work(search, worker);
             } catch (...) {

@@ -40,6 +40,11 @@ public:
         return {occurrences.data() + starts[item], starts[item + 1] - starts[item]};
     }
 
+    /// How many of `workers` are worth starting to read the rows and do `more` small steps.
+    [[nodiscard]] std::size_t worth(std::size_t workers, std::size_t more = 0) const noexcept {
+        return ones() + more < 8192 ? 1 : workers;
+    }
+
     /// Finds the occurrences of the items below `limit`.
     void index(std::size_t limit, std::size_t workers = 1) {
         if (rows.ids.size() < ones() + block) {
@@ -89,44 +94,32 @@ public:
 
     /// Takes the rows that hold `item`: whole, or only up to it.
     template <class Set>
-    CATMOTIF_KERNEL void select(const ListTable& table, Id item, bool whole, Set /*set*/) {
-        using Vector = Lanes<Id, Set>;
+    CATMOTIF_KERNEL void select(const ListTable& table, Id item, bool whole, Set set) {
+        // The rows lie far apart. Each is fetched this many turns ahead, and its offset twice as many.
+        constexpr std::size_t ahead = 16;
         const std::span<const ListTable::Occurrence> found = table.occurrences_of(item);
         const std::size_t* const offsets = table.rows.offsets.data();
         const Id* const ids = table.rows.ids.data();
         const Weight* const source_weights = table.weights.data();
         Weight* const weights = room(weights_, found.size());
-        std::size_t* const sources = room(sources_, found.size());
-        Id* const lengths = room(lengths_, found.size());
         std::size_t ones = 0;
-        std::size_t rows = 0;
-        for (const auto [row, place] : found) {
-            const Id length = whole ? static_cast<Id>(offsets[row + 1] - offsets[row]) : place;
-            __builtin_prefetch(ids + offsets[row]);
+        Id rows = 0;
+        for (std::size_t at = 0; at < found.size(); ++at) {
+            const Id far = found[std::min(at + 2 * ahead, found.size() - 1)].row;
+            __builtin_prefetch(offsets + far);
+            __builtin_prefetch(source_weights + far);
+            const Id* const near = ids + offsets[found[std::min(at + ahead, found.size() - 1)].row];
+            __builtin_prefetch(near);
+            __builtin_prefetch(near + ListTable::block - 1);
+            const auto [row, place] = found[at];
+            const std::size_t length = whole ? offsets[row + 1] - offsets[row] : place;
+            copy_row(ids + offsets[row], length, rows, ones, set);
             weights[rows] = source_weights[row];
-            sources[rows] = offsets[row];
-            lengths[rows] = length;
             ones += length;
-            rows += static_cast<std::size_t>(length != 0);
+            rows += static_cast<Id>(length != 0);
         }
         ones_ = ones;
         rows_ = rows;
-        Id* items = room(items_, ones + ListTable::block);
-        Id* owners = room(owners_, ones + ListTable::block);
-        for (Id row = 0; row < rows; ++row) {
-            const Id* const source = ids + sources[row];
-            const std::size_t length = lengths[row];
-            const Vector owner = Vector{} + row;
-            for (std::size_t at = 0; at < length; at += ListTable::block) {
-#pragma GCC unroll 4
-                for (std::size_t lane = 0; lane < ListTable::block; lane += sizeof owner / sizeof(Id)) {
-                    std::memcpy(items + at + lane, source + at + lane, sizeof owner);
-                    std::memcpy(owners + at + lane, &owner, sizeof owner);
-                }
-            }
-            items += length;
-            owners += length;
-        }
     }
 
     /// Counts the items, all of which are below `limit`.
@@ -182,6 +175,24 @@ public:
     }
 
 private:
+    /// Copies whole blocks, and at least one, so that the usual row takes no branch.
+    template <class Set>
+    CATMOTIF_KERNEL void copy_row(const Id* source, std::size_t length, Id row, std::size_t start, Set /*set*/) {
+        using Vector = Lanes<Id, Set>;
+        Id* const items = room(items_, start + length + ListTable::block) + start;
+        Id* const owners = room(owners_, start + length + ListTable::block) + start;
+        const Vector owner = Vector{} + row;
+        std::size_t at = 0;
+        do {
+#pragma GCC unroll 4
+            for (std::size_t lane = 0; lane < ListTable::block; lane += sizeof owner / sizeof(Id)) {
+                std::memcpy(items + at + lane, source + at + lane, sizeof owner);
+                std::memcpy(owners + at + lane, &owner, sizeof owner);
+            }
+            at += ListTable::block;
+        } while (at < length);
+    }
+
     template <class Visit>
     CATMOTIF_KERNEL void each_one(Visit visit) const {
         const Id* const items = items_.data();
@@ -209,8 +220,6 @@ private:
     std::vector<Id> items_;
     std::vector<Id> owners_;  // The row of each of `items_`.
     std::vector<Weight> weights_;
-    std::vector<std::size_t> sources_;
-    std::vector<Id> lengths_;
     std::vector<std::uint64_t> marks_;  // One for each item, and all 0 between calls.
     std::size_t ones_ = 0;
     std::size_t rows_ = 0;

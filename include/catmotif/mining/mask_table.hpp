@@ -60,7 +60,8 @@ public:
         for (std::size_t lane = 0; lane < sizeof(Vector) / sizeof(Count); ++lane) {
             bits[lane] = static_cast<Count>(bit_at(lane));
         }
-        const Vector held = bits & static_cast<Count>(row.mask >> first);
+        const auto mask = static_cast<Count>(row.mask >> first);
+        const Vector held = bits & mask;
         sums += __builtin_convertvector(held == bits, Vector) & static_cast<Count>(row.weight);
     }
 

@@ -54,7 +54,9 @@ struct Projection {
         if (rows <= 1024 || total / 2 >= rows) {
             return true;
         }
-        if (counted < 400) {
+        // Above the cubes, masks must merge several times, which costs more a row as they outgrow the cache.
+        const std::size_t least_counted = open > Cube::max_width ? std::clamp<std::size_t>(rows / 4, 400, 6000) : 400;
+        if (counted < static_cast<double>(least_counted)) {
             return false;
         }
         double agree = 1;  // The chance that two rows are equal, were the items independent.

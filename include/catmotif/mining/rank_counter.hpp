@@ -67,7 +67,9 @@ public:
                 members.push_back({rarest, at});
             }
         }
-        radix_sort(members, [](const Member& member) { return member.rarest; });
+        if (!std::is_sorted(members.begin(), members.end(), [](Member a, Member b) { return a.rarest < b.rarest; })) {
+            radix_sort(members, [](const Member& member) { return member.rarest; });
+        }
         std::vector<std::span<const Member>> groups;
         for (std::size_t begin = 0, end = 1; begin < members.size(); ++end) {
             if (end == members.size() || members[end].rarest != members[begin].rarest || end - begin == most_in_group) {
@@ -76,7 +78,7 @@ public:
             }
         }
         std::vector<Scratch> scratch(workers);
-        parallel_for(groups.size(), workers, [&](std::size_t group, std::size_t worker) {
+        parallel_for(groups.size(), table_.worth(workers, members.size()), [&](std::size_t group, std::size_t worker) {
             count_group(groups[group], itemsets, kind, scratch[worker], counts);
         });
         return counts;
