@@ -81,6 +81,8 @@ TEST_CASE("a file that could mean two things gets a warning with the option that
     CHECK_THAT(warnings("milk,jam\negg,tea,rice\n"), contains("--no-header"));
     CHECK_THAT(warnings("a,b,c\n1,2,3\n4,5\n1,2,3\n4,5,6\n"), contains("line 3 has 2 cells where most have 3"));
     CHECK_THAT(warnings("{\"a\":1,\"b\":2}\n{\"a\":1,\"b\":3}\n"), contains("looks like JSON"));
+    CHECK_THAT(warnings("figs,oil\ntea,jam,egg\njam\negg,tea\n"), contains("if it is a basket, give --no-header"));
+    CHECK(warnings("Item 1,Item 2\ntea,jam,egg\njam\negg,tea\n").empty());
     CHECK(warnings("tea,jam\njam\ntea,egg,jam\n").empty());
 }
 

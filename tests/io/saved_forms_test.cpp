@@ -57,6 +57,14 @@ TEST_CASE("a line of totals among pairs gets a warning") {
     CHECK_THAT(warnings("id,item\n1,tea\n1,jam\nTotal,\n", {.id = {"id"}, .item = "item"}), contains("beside 1 id"));
 }
 
+TEST_CASE("a header that recurs, where files were joined, gets a warning") {
+    const std::string header = "size,town\n";
+    const std::string few = header + repeated("s,Ulm\nm,Bonn\n", 3);
+    CHECK_THAT(warnings(few + few), contains("if it names the columns, give --header"));
+    CHECK_THAT(warnings(header + repeated("s,Ulm\n", 1000) + few), contains("each later copy of the header"));
+    CHECK_THAT(warnings(few + few, {.id = {"size"}, .item = "town"}), contains("each later copy of the header"));
+}
+
 TEST_CASE("decimal commas do not separate cells") { CHECK(rows("a;b\n1,5;x\n2,5;x\n") == "{a=1,5|b=x} {a=2,5|b=x}"); }
 
 TEST_CASE("a quote inside a cell is an ordinary byte") {

@@ -37,6 +37,9 @@ public:
             take_as_id(plan, 0);
         }
         planner.find_layout();
+        if (planner.header_unquestioned_ && plan.layout() == Layout::baskets) {
+            add_doubt(plan.warnings, doubt_basket_header(rows[0]));
+        }
         plan.bracketed = planner.lists_in_brackets();
         add_doubt(plan.warnings, doubt_markup(rows[0]));
         return planner.data_start_;
@@ -52,6 +55,7 @@ private:
 
     void find_header() {
         const TopLines top(rows_, *options_, may_be_baskets());
+        header_unquestioned_ = top.header && !options_->header.has_value() && top.titles == 0 && top.doubt.empty();
         options_->header = top.header;
         add_doubt(plan_->warnings, top.doubt);
         plan_->title = top.titles == 0 ? "" : rows_[0][rows_[0].extent() - 1];
@@ -199,6 +203,7 @@ private:
     Purpose purpose_;
     const SampleRow* header_ = nullptr;
     std::size_t data_start_ = 0;
+    bool header_unquestioned_ = false;  // It was guessed, and no warning says so.
     bool rectangle_ = false;
     bool unnamed_first_ = false;
 };

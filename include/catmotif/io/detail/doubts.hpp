@@ -143,6 +143,18 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
     return {};
 }
 
+/// A basket of rare items passes the test for a header, so only names such as `Item 1` go without a warning.
+[[nodiscard]] inline std::string doubt_basket_header(const SampleRow& header) {
+    const std::string last = lowered(header[header.extent() - 1]);
+    for (const std::string_view word : {"item", "product", "basket", "transaction"}) {
+        if (last.starts_with(word)) {
+            return {};
+        }
+    }
+    return "line " + std::to_string(header.line) + " is read as a header, since none of its values stands below; " +
+           "if it is a basket, give --no-header";
+}
+
 [[nodiscard]] inline std::string doubt_basket_ids(const SampleCensus& census) {
     constexpr std::size_t fewest = 5;
     if (census.rows < fewest || census.columns.size() < 2 || census.columns[0].column != 0) {

@@ -41,7 +41,8 @@ public:
             }
         } else if (constexpr std::size_t enough = 8; rows.size() >= enough && UsualWidth(rows).rows == rows.size()) {
             const std::vector<bool> odd = rows_alone(true);
-            doubtful_ = odd[0] && std::count(odd.begin(), odd.end(), true) == 1 && rows[0].values() > 1;
+            doubtful_ =
+                rows[0].values() > 1 && (odd[0] ? std::count(odd.begin(), odd.end(), true) == 1 : recurs_whole());
         }
     }
 
@@ -79,6 +80,23 @@ private:
         const auto truths = std::count_if(rows_[0].cells.begin(), rows_[0].cells.end(),
                                           [](std::string_view cell) { return !cell.empty() && is_truth(cell); });
         return truths <= 2;
+    }
+
+    /// Whether the first row's values recur only in a few copies of it, as a header's do where files were joined.
+    [[nodiscard]] bool recurs_whole() const {
+        const SampleRow& first = rows_[0];
+        std::size_t copies = 0;
+        for (const SampleRow& row : rows_) {
+            std::size_t same = 0;
+            for (std::size_t column = 0; column < first.cells.size(); ++column) {
+                same += !first[column].empty() && row[column] == first[column] ? 1U : 0U;
+            }
+            if (same != 0 && same != first.values()) {
+                return false;
+            }
+            copies += same != 0 ? 1 : 0;
+        }
+        return 4 * copies <= rows_.size() && could_be_names(first);
     }
 
     /// For each row, whether no other has any of its values: anywhere, or in the same column.

@@ -206,8 +206,9 @@ private:
         for (std::string_view cell : cells) {
             cell = bracketed ? unwrapped(cell, list_brackets) : cell;
             for (std::size_t begin = 0, end = 0; begin < cell.size(); begin = ++end) {
-                if (const std::string_view rest = trimmed(cell.substr(begin));
-                    bracketed && (rest.starts_with('\'') || rest.starts_with('"'))) {
+                const bool may_be_quoted = bracketed && !separates(cell[begin], plan_->options.split);
+                if (const std::string_view rest = may_be_quoted ? trimmed(cell.substr(begin)) : "";
+                    rest.starts_with('\'') || rest.starts_with('"')) {
                     // A quoted item may hold the separator.
                     const std::size_t closing = rest.find(rest[0], 1);
                     end = closing == std::string_view::npos ? end : cell.size() - rest.size() + closing;

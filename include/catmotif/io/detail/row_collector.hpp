@@ -142,6 +142,25 @@ private:
             }
         }
         add_doubt(data.warnings, cases.doubt());
+        if (plan.format == Format::delimited && holds_header(plan)) {
+            data.warnings.emplace_back(
+                "the header's names stand among the values too, as where files were joined; remove each later copy of "
+                "the header");
+        }
+    }
+
+    /// Whether each column of a table, or the items' column of pairs, has its own name as a value.
+    [[nodiscard]] bool holds_header(const ReadPlan& plan) const {
+        const std::span<const std::uint32_t> columns =
+            plan.item_column ? std::span(&*plan.item_column, 1) : plan.attribute_columns;
+        if (plan.header.empty() || plan.layout() == Layout::baskets) {
+            return false;
+        }
+        std::size_t found = 0;
+        for (std::size_t code = 0; code < names_.size(); ++code) {
+            found += !names_.is_value(code) && names_.text(code) == plan.columns[columns[names_.group(code)]] ? 1U : 0U;
+        }
+        return found == columns.size();
     }
 
     void name_items(std::vector<std::uint32_t> small, std::span<const std::uint32_t> order, Dataset& data) const {
