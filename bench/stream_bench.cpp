@@ -112,7 +112,7 @@ const bool added = [] {
     }
     for (const std::uint32_t clusters : {6U, 25U, 100U, 600U}) {
         add_race(
-            "planted/" + std::to_string(clusters), [=] { return planted(clusters < 600 ? 50'000 : 20'000, clusters); },
+            "planted/" + std::to_string(clusters), [=] { return planted(clusters < 600 ? 200'000 : 50'000, clusters); },
             10);
     }
     add_variant("default", {10});

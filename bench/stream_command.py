@@ -43,7 +43,7 @@ def row(*cells):
 
 def plain():
     row("clusters", "rows", "plain s", "catmotif s", "speed-up", "on one thread")
-    for clusters, rows in (10, 500_000), (30, 300_000), (600, 40_000):
+    for clusters, rows in (10, 400_000), (30, 200_000), (600, 15_000):
         generate(f"--rows {rows} --attributes 22 --clusters {clusters}")
         theirs, _, expected = measure(plain_program, table, "10", runs=1)
         ours, _, summary = stream("--threshold 10")
@@ -70,8 +70,9 @@ def attributes():
 def memory():
     row("input", "rows", "clusters", "s", "peak MB")
     for name, counts, shape, threshold in (
-        ("an id left in", (1_000_000, 10_000_000), "--clusters 8", 5),
-        ("each row a cluster", (100_000, 1_000_000), "", 10.5),
+        ("an id left in", (1_000_000, 10_000_000), "--clusters 8 --noise 2%", 3),
+        ("each row a cluster", (100_000, 1_000_000), "", 11),
+        ("near rows join", (100_000, 1_000_000), "", 10),
     ):
         for count in counts:
             generate(f"--rows {count} --attributes 10 --with-id {shape}")
@@ -89,7 +90,7 @@ def options():
         ("stream", "--threshold 30 --epsilon 0.1"),
         ("stream", "--threshold 30 --min-support 0.4"),
         ("stream", "--threshold 30 --max-clusters 10"),
-        ("stream", "--threshold 9 --similarity rare-value"),
+        ("stream", "--threshold 4 --similarity rare-value"),
         ("stream", ""),
         ("stream", "--similarity rare-value"),
         ("outliers", "--threshold 30"),

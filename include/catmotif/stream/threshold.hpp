@@ -175,7 +175,11 @@ private:
             {options.threshold, clusterer.clusters(), saved, saved - alone * sample.plain_bits() / halves});
         best = trials.back().merit > trials[best].merit ? trials.size() - 1 : best;
         highest = clusterer.clusters() * 10 <= rows.size() ? options.threshold : highest;
-        if (clusterer.clusters() > std::max<std::size_t>(rows.size() / 3, 10)) {
+        // Trials with many clusters are slow, and past a clear peak they only split its clusters.
+        const bool past_peak =
+            highest != options.threshold &&
+            std::min(trials[best].merit, trials[best].merit - trials.back().merit) > sample.plain_bits() / 10;
+        if (past_peak || clusterer.clusters() > std::max<std::size_t>(rows.size() / 3, 10)) {
             break;
         }
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -126,8 +127,9 @@ public:
     /// Adds a cluster of `size` equal rows.
     void start(std::span<const Handle> row, Weight size = 1) {
         const Label label = next_label();
-        const bool parked = parks(row);
-        places_.push_back({parked ? pure_.add(row, label, size) : add_lane(label, size), parked});
+        const std::optional<std::size_t> steps = parking_steps(row);
+        const bool parked = steps.has_value();
+        places_.push_back({steps ? pure_.add(row, label, size, *steps) : add_lane(label, size), parked});
         for (const Handle handle : row) {
             if (handle.value != 0) {
                 hold(handle.value);
@@ -196,10 +198,14 @@ private:
         return counts_.count({values_.offset(value), value}, lane);
     }
 
-    /// A step along a crowded bucket costs as much as screening some 32 lanes.
-    [[nodiscard]] bool parks(std::span<const Handle> row) const {
-        return may_park_ && lanes() >= lanes_before_parking && pure_.has_room() &&
-               pure_.for_candidates(row, lanes() / 32, [](PureClusters::Index) {}) < lanes() / 32;
+    /// The steps to a row's buckets among the pure clusters, if it should be parked. A step costs as much as screening
+    /// some 32 lanes.
+    [[nodiscard]] std::optional<std::size_t> parking_steps(std::span<const Handle> row) const {
+        if (!may_park_ || lanes() < lanes_before_parking || !pure_.has_room()) {
+            return std::nullopt;
+        }
+        const std::size_t steps = pure_.for_candidates(row, lanes() / 32, [](PureClusters::Index) {});
+        return steps < lanes() / 32 ? std::optional(steps) : std::nullopt;
     }
 
     void hold(ValueId value) noexcept {

@@ -286,7 +286,8 @@ private:
         Found best = with_postings(all, least, true);
         const PureClusters& pure = all.pure();
         const auto visit = [&](PureClusters::Index index) {
-            if (pure.size(index) != 0) {
+            // Most are far off, which their values show without a look at their size.
+            if ((!unit_weights_ || pure.agreement(index, row_) >= least) && pure.size(index) != 0) {
                 consider(all, {index, true}, best);
             }
         };
