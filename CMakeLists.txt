@@ -6,6 +6,7 @@ option(CATMOTIF_BUILD_EXAMPLES "Build the small examples" OFF)
 option(CATMOTIF_BUILD_TESTS "Build the tests, with the command and the examples" OFF)
 option(CATMOTIF_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(CATMOTIF_MPI "Add catmotif::mpi, and the catmotif-mpi command, where MPI is found" ${PROJECT_IS_TOP_LEVEL})
+option(CATMOTIF_STRICT "Make strict warnings errors in the command and the examples" OFF)
 option(CATMOTIF_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
@@ -32,6 +33,12 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(CATMOTIF_STRICT)
+  file(READ cmake/warnings.txt warnings)
+  separate_arguments(warnings UNIX_COMMAND "${warnings}")
+  set(catmotif_warnings ${warnings})
+endif()
 
 if(CATMOTIF_BUILD_COMMAND OR CATMOTIF_BUILD_TESTS OR CATMOTIF_BUILD_BENCHMARKS)
   add_subdirectory(examples/cli)

@@ -23,8 +23,13 @@ need() {
     fi
 }
 
+# configure FOLDER [CMAKE_OPTION...]: each program is one unit, so that the library is compiled once for it.
+configure() {
+    cmake -S . -B "$1" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "${@:2}"
+}
+
 # build FOLDER [CMAKE_OPTION...]: configures and builds the project, with one job for each core.
 build() {
-    cmake -S . -B "$1" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "${@:2}"
+    configure "$@"
     cmake --build "$1" --parallel "$(getconf _NPROCESSORS_ONLN)"
 }

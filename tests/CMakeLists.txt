@@ -2,6 +2,9 @@ find_package(Catch2 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
+# The tests take far longer to compile than to run. Those of the command run the library as users build it.
+add_compile_options(-O1)
+
 add_library(test_support STATIC support/main.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC catmotif::catmotif Catch2::Catch2 ZLIB::ZLIB nlohmann_json::nlohmann_json)

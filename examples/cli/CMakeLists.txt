@@ -3,6 +3,8 @@ find_package(nlohmann_json 3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
+add_compile_options(${catmotif_warnings})
+
 # All but main(), so that another program can offer the same commands. An object library keeps each command's
 # registration, which nothing refers to.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
