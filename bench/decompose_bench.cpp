@@ -177,7 +177,7 @@ int main(int count, char** arguments) {
     }
     add_assign("quest", 5, [] { return generate_quest({.patterns = 500}); });
     add_assign("zipf", 8, [] { return bench::drawn_rows(100'000, 12, 1U << 20U, true); });
-    add_assign("sparse", 10, [] { return bench::drawn_rows(100'000, 12, 1000); });
+    add_assign("sparse", 8, [] { return bench::drawn_rows(100'000, 12, 1000); });
     add_assign("dense", 28, [] { return bench::drawn_rows(30'000, 70, 100); });
     add_assign("fingerprints", 12, [] { return bench::fingerprints(100'000); });
     benchmark::Initialize(&count, arguments);

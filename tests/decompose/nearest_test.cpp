@@ -73,6 +73,24 @@ TEST_CASE("rows that first meet their pattern hundreds of columns in are matched
     check_against_brute_force<JaccardDistance>(patterns, long_rows(20));
 }
 
+TEST_CASE("dense rows that are far from every pattern are matched exactly") {
+    Random random(6);
+    const auto dense = [&](std::size_t count, std::size_t columns) {
+        SparseMatrix<> rows;
+        for (std::size_t row = 0; row < count; ++row) {
+            Columns ones(columns / 2 + random.below(columns / 2));
+            std::ranges::generate(ones, [&] { return static_cast<std::uint32_t>(random.below(columns)); });
+            rows.add_row(ones);
+        }
+        return rows;
+    };
+    for (const std::size_t columns : {12U, 64U, 150U}) {
+        const SparseMatrix<> patterns = dense(203, columns);
+        check_against_brute_force<HammingDistance>(patterns, dense(40, columns + 5));
+        check_against_brute_force<JaccardDistance>(patterns, dense(40, columns + 5));
+    }
+}
+
 TEST_CASE("matching needs a pattern and a finite distance") {
     const SparseMatrix<> rows{{1}};
     CHECK_THROWS_AS(nearest_patterns(SparseMatrix<>(), rows), ArgumentError);

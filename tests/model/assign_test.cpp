@@ -66,26 +66,6 @@ TEST_CASE("assign equals a search by names through every pattern") {
     }
 }
 
-TEST_CASE("dense rows that are far from every pattern get the same answers as the index gives") {
-    const auto dense = [](std::size_t rows, std::size_t width, std::uint64_t seed) {
-        return generate_patterns({.rows = rows, .patterns = 3, .shape = UniformShape{width, 0, 0.8, 0.3}, .seed = seed})
-            .matrix;
-    };
-    const SparseMatrix<> patterns = dense(GENERATE(1U, 8U, 203U), 40, 1);
-    SparseMatrix<> rows = dense(150, GENERATE(30U, 50U), 2);
-    rows.add_row(dense(1, 30, 3).row(0));
-    rows.add_row(dense(1, 30, 3).row(0));
-    const auto check = [&](const auto& distance, InstructionSet set) {
-        const auto packed = detail::nearest_if_dense(patterns, rows, distance, {.instruction_set = set});
-        const NearestPatterns indexed = nearest_patterns(patterns, rows, {}, distance);
-        REQUIRE(packed);
-        CHECK((packed->labels == indexed.labels && packed->distances == indexed.distances));
-    };
-    check(HammingDistance{}, InstructionSet::best);
-    check(JaccardDistance{}, InstructionSet::portable);
-    CHECK(!detail::nearest_if_dense(patterns, patterns, HammingDistance{}, {}));
-}
-
 TEST_CASE("classes are counted and predicted by weight, and an unknown class counts for nothing") {
     Dataset data{.matrix = {{0}, {0}, {0}, {1}}, .items = {"a", "b"}, .classes = {"x", "x", "y", ""}};
     data.matrix.set_weights({1, 1, 5, 2});

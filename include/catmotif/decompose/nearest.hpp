@@ -36,7 +36,7 @@ public:
           patterns_(space_.encode(patterns, 1, resolve())),
           sizes_(lengths(patterns)),
           index_(patterns_, sizes_, space_.size(), no_id) {
-        index_.thin_last_column();
+        index_.prepare_for_exact();
     }
     IndexedPatterns(const IndexedPatterns&) = delete;
     IndexedPatterns& operator=(const IndexedPatterns&) = delete;

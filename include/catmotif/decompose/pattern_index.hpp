@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <catmotif/core/order.hpp>
+#include <catmotif/decompose/packed_patterns.hpp>
 #include <catmotif/decompose/signature.hpp>
 #include <catmotif/matrix/row_list.hpp>
 
@@ -26,10 +27,9 @@ public:
     /// `reach` mismatches. Patterns that `left_out` flags are not indexed.
     PatternIndex(const RowList& patterns, std::span<const Id> sizes, std::size_t columns, std::size_t reach,
                  std::span<const std::uint8_t> left_out = {})
-        : patterns_(&patterns), sizes_(sizes), starts_(columns + 3) {
+        : patterns_(&patterns), sizes_(sizes), left_out_(left_out), starts_(columns + 3) {
         std::vector<std::uint64_t> signatures(patterns.rows());
-        std::vector<Id> indexed = identity_order(patterns.rows());
-        std::erase_if(indexed, [&](Id pattern) { return !left_out.empty() && left_out[pattern] != 0; });
+        std::vector<Id> indexed = not_left_out();
         for (const Id pattern : indexed) {
             const std::span<const Id> ids = patterns.row(pattern);
             for (std::size_t at = 0; at < ids.size(); ++at) {
@@ -53,9 +53,10 @@ public:
         }
     }
 
-    /// Of the patterns that a row shares nothing with, only the first of each length and size can be its nearest. This
-    /// forgets the others, for searches that exclude no pattern.
-    void thin_last_column() {
+    /// Readies the index for exact searches that exclude no pattern.
+    void prepare_for_exact() {
+        packed_ = PackedPatterns(*patterns_, not_left_out(), last_column());
+        // Of the patterns that a row shares nothing with, only the first of each length and size can be its nearest.
         std::vector<Id> seen_at(
             distinct_sizes_.empty()
                 ? 0
@@ -74,6 +75,7 @@ public:
     }
 
     [[nodiscard]] const RowList& patterns() const noexcept { return *patterns_; }
+    [[nodiscard]] const PackedPatterns& packed() const noexcept { return packed_; }
     [[nodiscard]] Id size_of(Id pattern) const noexcept { return sizes_[pattern]; }
     [[nodiscard]] std::span<const Id> distinct_sizes() const noexcept { return distinct_sizes_; }
     [[nodiscard]] Id last_column() const noexcept { return static_cast<Id>(starts_.size() - 2); }
@@ -101,6 +103,12 @@ public:
     [[nodiscard]] bool is_large() const noexcept { return owners_.size() > 100'000; }
 
 private:
+    [[nodiscard]] std::vector<Id> not_left_out() const {
+        std::vector<Id> kept = identity_order(patterns_->rows());
+        std::erase_if(kept, [&](Id pattern) { return !left_out_.empty() && left_out_[pattern] != 0; });
+        return kept;
+    }
+
     /// Posts every pattern's first column, then every second one, and so on.
     void post(std::vector<Id> going, std::span<std::uint64_t> signatures, std::size_t reach) {
         const auto extra = static_cast<Id>(starts_.size() - 3);
@@ -123,6 +131,8 @@ private:
 
     const RowList* patterns_;
     std::span<const Id> sizes_;
+    std::span<const std::uint8_t> left_out_;
+    PackedPatterns packed_;
     std::vector<Id> distinct_sizes_;
     std::vector<std::size_t> starts_;
     std::vector<std::uint64_t> postings_;

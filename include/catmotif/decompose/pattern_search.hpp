@@ -66,7 +66,13 @@ public:
         marked_ = false;
         if (query.limit >= 0) {
             tighten(query.limit);
-            dispatch(set_, [this](auto tag) CATMOTIF_KERNEL { search(tag); });
+            dispatch(set_, [this](auto tag) CATMOTIF_KERNEL {
+                search(tag);
+                if (effort_ == Effort::exact && comparisons_left_ == 0) {
+                    index_->packed().scan(query_.ids, query_.strangers, query_.reach, bits_, tag,
+                                          [this](Id pattern, std::size_t mismatches) { offer(pattern, mismatches); });
+                }
+            });
         }
         if (marked_) {
             marks_.set(query.ids, false);
@@ -99,6 +105,12 @@ private:
         std::size_t reach = 0;
     };
 
+    /// After a row that needed a scan, the next is likely to. Every 16th gives the index its full chance again.
+    [[nodiscard]] std::size_t patience() const noexcept {
+        return comparisons_left_ == 0 && visit_ % 16 != 1 ? index_->packed().patience() / 32 + 1
+                                                          : index_->packed().patience();
+    }
+
     /// The most postings to read for a row's column `at`. A near pattern nearly always has one of the first few.
     [[nodiscard]] std::size_t postings_cap(std::size_t at) const noexcept {
         return effort_ == Effort::exact ? no_id : std::size_t{256} >> std::min<std::size_t>(at, 3);
@@ -112,7 +124,7 @@ private:
         for (const Id column : ids) {
             signature ^= signature_of(column);
         }
-        comparisons_left_ = effort_ == Effort::exact ? no_id : comparisons_cap;
+        comparisons_left_ = effort_ == Effort::exact ? patience() : comparisons_cap;
         for (std::size_t at = 0, before = query_.strangers; at <= ids.size() && before <= query_.reach;
              ++at, ++before) {
             const Id column = at < ids.size() ? ids[at] : index_->last_column();
@@ -153,13 +165,16 @@ private:
         if (!std::exchange(marked_, true)) {
             marks_.set(query_.ids, true);
         }
-        const Id mismatches = marks_.mismatches(index_->patterns().row(pattern), query_.ids.size() + query_.strangers);
-        if (const double distance = metric_(query_.size, size, mismatches);
+        offer(pattern, marks_.mismatches(index_->patterns().row(pattern), query_.ids.size() + query_.strangers));
+        return --comparisons_left_ != 0 && query_.limit >= 0;
+    }
+
+    void offer(Id pattern, std::size_t mismatches) {
+        if (const double distance = metric_(query_.size, index_->size_of(pattern), mismatches);
             mismatches <= query_.reach && beats(distance, pattern)) {
-            best_ = {pattern, mismatches, distance};
+            best_ = {pattern, static_cast<Id>(mismatches), distance};
             tighten(effort_ == Effort::exact ? distance : metric_.below(distance));
         }
-        return --comparisons_left_ != 0 && query_.limit >= 0;
     }
 
     [[nodiscard]] bool beats(double distance, Id pattern) const noexcept {
@@ -192,6 +207,7 @@ private:
     std::size_t comparisons_left_ = 0;
     bool marked_ = false;
     ColumnMarks marks_;
+    std::vector<std::uint64_t> bits_;
     Id visit_ = 0;
     std::vector<Id> visited_;
     std::vector<KnownReach> reaches_;

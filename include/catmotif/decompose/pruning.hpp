@@ -46,7 +46,7 @@ private:
     void for_each_row(Effort effort, ProgressMeter& meter, FunctionRef<void(Id, PatternSearch&)> visit) {
         PatternIndex index(clustering_->patterns, clustering_->sizes, rows_->space.size(), no_id, dropped_);
         if (effort == Effort::exact) {
-            index.thin_last_column();
+            index.prepare_for_exact();
         }
         std::vector<PatternSearch> searches(runtime_->workers, PatternSearch(index, *metric_, effort, runtime_->set));
         parallel_blocks(rows_->rows(), 256, searches.size(),

@@ -104,8 +104,8 @@ namespace detail {
     const auto rate = static_cast<std::uint64_t>(Uint128{best.stored} * total /
                                                  std::max<std::uint64_t>(1, 12 * best.patterns * sampled));
     return {rungs[roomy && sampled == sample_size ? best.rung + best.rung / 4 : best.rung],
-            "of " + std::to_string(trials.size()) + " radii tried on " + std::to_string(sampled) +
-                " rows, it best balanced the number of patterns (" + std::to_string(best.patterns) +
+            "of the radii tried on " + std::to_string(sampled) + (sampled == 1 ? " row" : " rows") +
+                ", it best balanced the number of patterns (" + std::to_string(best.patterns) +
                 ") against the stored size",
             given.pattern_cost != 0 || !given.refines ? given.pattern_cost : rate};
 }

@@ -43,26 +43,35 @@ CATMOTIF_KERNEL inline unsigned screen(const std::uint64_t* postings, std::uint6
 }
 
 #ifdef __x86_64__
+// The builtins spare every user the second that <immintrin.h> takes to compile.
+using FourWords = Lanes<std::uint64_t, Avx2>;
+
+/// For each word, its set bits plus the bytes of `more`, which is 0 in each byte where `words` is not.
+CATMOTIF_AVX2 CATMOTIF_KERNEL inline FourWords count_bits(FourWords words, FourWords more = FourWords{}) noexcept {
+    using Bytes = Lanes<char, Avx2>;
+    constexpr std::uint64_t nibbles = 0x0f0f0f0f0f0f0f0f;
+    const Bytes ones_in{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    const Bytes low = __builtin_ia32_pshufb256(ones_in, reinterpret_cast<Bytes>(words & nibbles));
+    const Bytes high = __builtin_ia32_pshufb256(ones_in, reinterpret_cast<Bytes>(words >> 4U & nibbles));
+    return reinterpret_cast<FourWords>(__builtin_ia32_psadbw256((low + high) | reinterpret_cast<Bytes>(more), Bytes{}));
+}
+
+/// A bit for each count that is at most `most`.
+CATMOTIF_AVX2 CATMOTIF_KERNEL inline unsigned at_most(FourWords counts, std::size_t most) noexcept {
+    return static_cast<unsigned>(
+        __builtin_ia32_movmskpd256(reinterpret_cast<Lanes<double, Avx2>>(counts - (most + 1))));
+}
+
 CATMOTIF_AVX2 inline unsigned screen(const std::uint64_t* postings, std::uint64_t signature, std::size_t slack,
                                      Avx2 /*set*/) noexcept {
-    // The builtins spare every user the second that <immintrin.h> takes to compile.
-    using Words = Lanes<std::uint64_t, Avx2>;
-    using Bytes = Lanes<char, Avx2>;
-    constexpr std::uint64_t nibbles = 0x000f0f0f0f0f0f0f;
     constexpr std::uint64_t top_byte = std::uint64_t{255} << signature_bits;
-    const Bytes ones_in{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4, 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     unsigned passed = 0;
 #pragma GCC unroll 2
     for (unsigned at = 0; at < screen_width; at += 4) {
-        Words differ;
+        FourWords differ;
         std::memcpy(&differ, postings + at, sizeof differ);
         differ ^= signature;
-        const Bytes low = __builtin_ia32_pshufb256(ones_in, reinterpret_cast<Bytes>(differ & nibbles));
-        const Bytes high = __builtin_ia32_pshufb256(ones_in, reinterpret_cast<Bytes>(differ >> 4U & nibbles));
-        const Bytes counts = (low + high) | reinterpret_cast<Bytes>(differ & top_byte);
-        const Words excess = reinterpret_cast<Words>(__builtin_ia32_psadbw256(counts, Bytes{})) - (slack + 1);
-        passed |= static_cast<unsigned>(__builtin_ia32_movmskpd256(reinterpret_cast<Lanes<double, Avx2>>(excess)))
-                  << at;
+        passed |= at_most(count_bits(differ & ~top_byte, differ & top_byte), slack) << at;
     }
     return passed;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,7 +13,7 @@
 #include <catmotif/model/decomposition_model.hpp>
 #include <catmotif/model/name_matching.hpp>
 #include <catmotif/model/named_distance.hpp>
-#include <catmotif/model/packed_patterns.hpp>
+#include <catmotif/model/run_options.hpp>
 
 namespace catmotif {
 
@@ -71,14 +70,11 @@ template <Distance Measure>
     }
     Assignment result;
     const SparseMatrix<> patterns = detail::patterns_over(model, data, result);
-    std::optional<NearestPatterns> nearest = detail::nearest_if_dense(patterns, data.matrix, distance, run);
-    if (!nearest) {
-        nearest = nearest_patterns(
-            patterns, data.matrix,
-            {.threads = run.threads, .instruction_set = run.instruction_set, .progress = run.progress}, distance);
-    }
-    result.labels = std::move(nearest->labels);
-    result.distances = std::move(nearest->distances);
+    NearestPatterns nearest = nearest_patterns(
+        patterns, data.matrix,
+        {.threads = run.threads, .instruction_set = run.instruction_set, .progress = run.progress}, distance);
+    result.labels = std::move(nearest.labels);
+    result.distances = std::move(nearest.distances);
     for (std::size_t row = 0; row < data.classes.size(); ++row) {
         result.score.add(model.classes, result.labels[row], data.classes[row], row_weight(data.matrix, row));
     }

@@ -123,7 +123,7 @@ struct SharedEngine : Engine {
         Pruning(clustering, summary, metric, runtime).run(most);
 
         PatternIndex index(clustering.patterns, clustering.sizes, rows.space.size(), no_id);
-        index.thin_last_column();
+        index.prepare_for_exact();
         std::vector<PatternSearch> searches(runtime.workers, PatternSearch(index, metric, Effort::exact, runtime.set));
         clustering.labels.resize(rows.rows());
         clustering.mismatches.resize(rows.rows());
