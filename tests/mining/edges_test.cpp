@@ -91,6 +91,11 @@ TEST_CASE("Huge results are counted, and never listed") {
     CHECK_THROWS_AS(count_itemsets(basket, {.min_count = 1, .algorithm = MiningAlgorithm::apriori}), TooManyResults);
 }
 
+TEST_CASE("Rules are not drawn from an itemset whose bodies would fill the memory") {
+    CHECK_THROWS_WITH(count_rules(one_basket(5001), {.min_count = 1, .kind = ItemsetKind::closed}),
+                      contains("up to 5000"));
+}
+
 TEST_CASE("The limit on results is exact") {
     CHECK(find_itemsets(one_basket(4), {.min_count = 1, .max_results = 15}).size() == 15);
     CHECK_THROWS_WITH(find_itemsets(one_basket(4), {.min_count = 1, .max_results = 14}), contains("limit of 14"));

@@ -5,6 +5,7 @@
 #include <functional>
 #include <iterator>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -39,12 +40,15 @@ struct Reporting {
 template <MiningResult Result>
 class Lister final : public Visitor {
 public:
-    Lister(const Reporting& reporting, const BatchHandler<Result>& handler, std::size_t worker)
-        : reporting_(reporting), spell_(*reporting.order), handler_(&handler), worker_(worker) {}
+    /// Batches are smaller if rules are `drawn` from them, since an itemset of n items has n² in its bodies.
+    Lister(const Reporting& reporting, const BatchHandler<Result>& handler, std::size_t worker, bool drawn)
+        : reporting_(reporting), spell_(*reporting.order), handler_(&handler), worker_(worker), drawn_(drawn) {}
 
     void visit(const Visit& visit) override {
         if constexpr (std::same_as<Result, Itemset>) {
             batch_.add({spell_(visit.core, visit.implied), visit.count, reporting_.order->total()});
+            const std::size_t length = visit.core.size() + visit.implied.size();
+            in_bodies_ += drawn_ ? length * length : 0;
         } else {
             std::span<const Item> body;
             for (std::size_t at = 0; at < visit.heads.size(); ++at) {
@@ -55,13 +59,13 @@ public:
                 }
             }
         }
-        pending = batch_.size() + batch_.items() / 16;
+        pending = batch_.size() + (batch_.items() + in_bodies_) / 16;
     }
 
     Delivery finish() override {
         Delivery delivery = batch_.empty() ? Delivery() : (*handler_)(batch_, worker_);
         batch_.clear();
-        pending = 0;
+        pending = in_bodies_ = 0;
         return delivery;
     }
 
@@ -70,13 +74,16 @@ private:
     ItemSpeller spell_;
     const BatchHandler<Result>* handler_;
     std::size_t worker_;
+    bool drawn_;
+    std::size_t in_bodies_ = 0;
     Results<Result> batch_;
 };
 
 /// The rules that take one item of an itemset as the head and the others as the body. The bodies of a closed or maximal
 /// itemset are seldom results themselves, so they are counted.
 [[nodiscard]] inline Rules draw_rules(const Itemsets& itemsets, const Reporting& reporting, const RankCounts& count) {
-    constexpr std::size_t most_ids = std::size_t{1} << 21U;  // An itemset of n items has n² in its bodies.
+    constexpr std::size_t most_ids = std::size_t{1} << 21U;
+    constexpr std::size_t max_length = 5000;  // The rules of one itemset are held together: 200 MB of them.
     Rules rules;
     RowList bodies;
     std::vector<std::pair<std::size_t, std::size_t>> heads;  // For each body, its itemset and the item left out.
@@ -100,6 +107,11 @@ private:
     };
     RowList ranks;
     for (std::size_t at = 0; at < itemsets.size(); ++at) {
+        if (const std::size_t length = itemsets[at].items.size(); length > max_length) {
+            throw LimitError("an itemset has " + std::to_string(length) +
+                             " items, but rules are drawn only from those of up to " + std::to_string(max_length) +
+                             "; set a maximum length or a higher support");
+        }
         ranks.ids.clear();
         reporting.order->append_ranks(itemsets[at].items, ranks);
         for (std::size_t head = 0; head < ranks.ids.size() && ranks.ids.size() > 1; ++head) {

@@ -147,19 +147,21 @@ private:
     }
 
     template <MiningResult Result>
-    void list(const BatchHandler<Result>& handler) const {
+    void list(const BatchHandler<Result>& handler, bool drawn = false) const {
         if constexpr (std::same_as<Result, Rule>) {
             if (options_.kind != ItemsetKind::all) {
                 const detail::RankCounts count = source_->counter();
-                list<Itemset>([&](const Itemsets& batch, std::size_t worker) {
-                    return handler(detail::draw_rules(batch, reporting({}), count), worker);
-                });
+                list<Itemset>(
+                    [&](const Itemsets& batch, std::size_t worker) {
+                        return handler(detail::draw_rules(batch, reporting({}), count), worker);
+                    },
+                    true);
                 return;
             }
         }
         std::vector<detail::Lister<Result>> listers;
         for (std::size_t worker = 0; worker < workers(); ++worker) {
-            listers.emplace_back(reporting(goal<Result>(false)), handler, worker);
+            listers.emplace_back(reporting(goal<Result>(false)), handler, worker, drawn);
         }
         source_->walk_with(listers, goal<Result>(false), options_.progress);
     }

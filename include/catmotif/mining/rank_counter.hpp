@@ -77,10 +77,17 @@ public:
                 begin = end;
             }
         }
-        std::vector<Scratch> scratch(workers);
+        std::vector<Scratch> scratch;
+        if (const std::lock_guard lock(kept_->mutex); !kept_->scratch.empty()) {
+            scratch = std::move(kept_->scratch.back());
+            kept_->scratch.pop_back();
+        }
+        scratch.resize(workers);
         parallel_for(groups.size(), table_.worth(workers, members.size()), [&](std::size_t group, std::size_t worker) {
             count_group(groups[group], itemsets, kind, scratch[worker], counts);
         });
+        const std::lock_guard lock(kept_->mutex);
+        kept_->scratch.push_back(std::move(scratch));
         return counts;
     }
 
@@ -97,12 +104,6 @@ private:
         BitmapTable bitmaps{};
     };
 
-    struct Kept {
-        std::mutex mutex;
-        std::vector<std::shared_ptr<const Group>> groups;
-        std::size_t bytes_left = 0;
-    };
-
     struct alignas(64) Scratch {
         ListSelection selection;
         Extensions found;
@@ -111,6 +112,13 @@ private:
         std::vector<Id> path;    // The places of an itemset's items, but for the rarest.
         std::vector<Id> covered;
         std::vector<std::uint64_t> covers;  // For each prefix of `covered`, the rows that hold it.
+    };
+
+    struct Kept {
+        std::mutex mutex;
+        std::vector<std::shared_ptr<const Group>> groups;
+        std::size_t bytes_left = 0;
+        std::vector<std::vector<Scratch>> scratch;  // From earlier calls: it has a place for every item.
     };
 
     [[nodiscard]] std::shared_ptr<const Group> group_of(Id rank, bool whole, Scratch& scratch) const {

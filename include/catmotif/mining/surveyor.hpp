@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -127,19 +128,21 @@ private:
         radix_sort(implied, [&](Id rank) { return reporting_.order->item(rank); });
         const std::size_t most = std::min(implied.size(), reporting_.goal.max_length - visit.core.size());
         for (std::size_t size = 1; size <= most; ++size) {
-            std::vector<char> chosen(implied.size());
-            std::fill_n(chosen.begin(), size, 1);
-            do {
-                std::vector<Id> more;
-                for (std::size_t at = 0; more.size() < size; ++at) {
-                    if (chosen[at] != 0) {
-                        more.push_back(implied[at]);
-                    }
-                }
+            std::vector<Id> chosen = identity_order(size);
+            std::vector<Id> more(size);
+            for (std::size_t moved = size; moved > 0;) {
+                std::transform(chosen.begin(), chosen.end(), more.begin(), [&](Id at) { return implied[at]; });
                 if (!offer(more)) {
                     return;
                 }
-            } while (std::prev_permutation(chosen.begin(), chosen.end()));
+                // The next combination: the last choice that has room moves on, and those after it follow closely.
+                for (moved = size; moved > 0 && chosen[moved - 1] + size - moved + 1 == implied.size();) {
+                    --moved;
+                }
+                if (moved > 0) {
+                    std::iota(chosen.data() + moved - 1, chosen.data() + size, chosen[moved - 1] + 1);
+                }
+            }
         }
     }
 
