@@ -108,7 +108,8 @@ void Run::open() {
         const std::string path = path_or_stream((*output)->path(), "/dev/stdout");
         for (const Protected& input : inputs_) {
             if (input.updated_by != option && is_same_file(path_or_stream(input.path, "/dev/stdin"), path)) {
-                throw ArgumentError(path + " is an input, and " + option + " would overwrite it; give another name");
+                throw ArgumentError(std::string(path).append(" is an input, and ").append(option) +
+                                    " would overwrite it; give another name");
             }
         }
         for (auto earlier = outputs_.begin(); earlier != output; ++earlier) {

@@ -18,13 +18,27 @@ TEST_CASE("each layout gives the same rows however it was saved") {
         const std::string expected = rows(text, options);
         REQUIRE(expected.find("error") == std::string::npos);
         const std::string unended = text.substr(0, text.size() - 1);
-        for (const std::string& form :
-             {replaced(text, ",", ";"), replaced(text, ",", "\t"), replaced(text, ",", "|"), replaced(text, ",", " , "),
-              replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", "\r\r\n"),
-              replaced(text, "\n", ",\n"), replaced(text, "\n", " \n\n"), replaced(text, "\n", "\n,,\n"), unended,
-              text + "\x1a", "\xef\xbb\xbf" + text, "\n\n" + text, "sep=;\r\n" + replaced(text, ",", ";"),
-              '"' + replaced(replaced(unended, ",", "\",\""), "\n", "\"\n\"") + "\"\n", "Weekly report\n\n" + text,
-              "Weekly report,,\n,,\n" + text, "# Exported: May 1, 2020\n# Source: till,,\n" + text}) {
+        for (const std::string& form : {replaced(text, ",", ";"),
+                                        replaced(text, ",", "\t"),
+                                        replaced(text, ",", "|"),
+                                        replaced(text, ",", " , "),
+                                        replaced(text, "\n", "\r\n"),
+                                        replaced(text, "\n", "\r"),
+                                        replaced(text, "\n", "\r\r\n"),
+                                        replaced(text, "\n", ",\n"),
+                                        replaced(text, "\n", " \n\n"),
+                                        replaced(text, "\n", "\n,,\n"),
+                                        unended,
+                                        text + "\x1a",
+                                        unended + "\x1a",
+                                        unended + "\r\x1a",
+                                        "\xef\xbb\xbf" + text,
+                                        "\n\n" + text,
+                                        "sep=;\r\n" + replaced(text, ",", ";"),
+                                        '"' + replaced(replaced(unended, ",", "\",\""), "\n", "\"\n\"") + "\"\n",
+                                        "Weekly report\n\n" + text,
+                                        "Weekly report,,\n,,\n" + text,
+                                        "# Exported: May 1, 2020\n# Source: till,,\n" + text}) {
             CAPTURE(form);
             CHECK(rows(form, options) == expected);
         }

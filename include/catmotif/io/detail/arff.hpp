@@ -155,8 +155,8 @@ public:
 
 private:
     void prepare() {
-        for (std::uint32_t column = 0; column < plan_->omitted_values.size(); ++column) {
-            texts_.push_back(plan_->omitted_values[column]);
+        for (const std::string& value : plan_->omitted_values) {
+            texts_.push_back(value);
         }
         texts_.push_back("1");
         texts_.push_back("________");

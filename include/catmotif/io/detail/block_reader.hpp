@@ -229,12 +229,12 @@ private:
     }
 
     void end_source() {
-        constexpr std::string_view dos_end_mark = "\x1a";
+        constexpr char dos_end_mark = '\x1a';
         ended_ = true;
         added_end_ = end_ != 0 && !is_line_end(buffer_[end_ - 1]);
         if (added_end_) {
-            const bool marked = held() == dos_end_mark || held().ends_with("\n\x1a");
-            buffer_[marked ? end_ - 1 : end_] = marked ? ' ' : '\n';
+            char& last = buffer_[end_ - 1];
+            last = last == dos_end_mark ? ' ' : last;
             buffer_[end_++] = '\n';
         }
     }

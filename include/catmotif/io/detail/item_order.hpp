@@ -154,11 +154,13 @@ private:
             deal(run, std::max<std::uint64_t>(std::bit_width(differing), 8) - 8, runs);
             return;
         }
-        for (Keyed *begin = first, *end = first; begin != last; begin = end) {
-            end = std::find_if(begin, last, [begin](const Keyed& entry) { return entry.key() != begin->key(); });
+        for (Keyed* begin = first; begin != last;) {
+            Keyed* const end =
+                std::find_if(begin, last, [begin](const Keyed& entry) { return entry.key() != begin->key(); });
             if (end - begin > 1 && (run.step == 0 || begin->key() != 0)) {
                 runs.push_back({{begin, end}, run.step + 1});
             }
+            begin = end;
         }
     }
 

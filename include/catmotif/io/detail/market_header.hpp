@@ -17,7 +17,7 @@ namespace catmotif::detail {
 inline bool read_market_banner(std::string_view line, const Location& where, MarketShape& shape) {
     static_cast<void>(take_word(line));
     const auto next = [&](const char* what, std::initializer_list<std::string_view> words) {
-        const std::string word = lowered(take_word(line));
+        std::string word = lowered(take_word(line));
         if (std::find(words.begin(), words.end(), word) == words.end()) {
             std::string cause = std::string("the banner's ") + what + " is " + quote(word) + "; write one of:";
             for (const std::string_view known : words) {

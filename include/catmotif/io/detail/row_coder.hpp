@@ -56,7 +56,7 @@ struct alignas(64) CodedLines {
 /// The table stays small enough for a cache. A name that no longer fits gets a new code each time.
 class RowCoder {
 public:
-    explicit RowCoder(const ReadPlan& plan) : plan_(&plan), parser_(plan) {
+    explicit RowCoder(const ReadPlan& plan) : parser_(plan), plan_(&plan) {
         // In a basket, every cell past the last that has a role is an item.
         const std::vector<std::uint32_t>& columns = plan.attribute_columns;
         plain_from_ = plan.columns.size();
@@ -239,8 +239,8 @@ private:
         fill_to(out, next);
     }
 
-    const ReadPlan* plan_;
     RecordParser parser_;
+    const ReadPlan* plan_;
     NameTable names_;
     std::vector<std::uint32_t> letters_;  // By attribute and byte, the code of a one-byte value that was met, or 0.
     std::vector<std::uint32_t> item_of_;  // For sparse ARFF, each column's place among the attributes.

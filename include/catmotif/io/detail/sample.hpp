@@ -53,7 +53,7 @@ struct SampleRow {
 
     /// A cell, which is empty past the end of the line.
     [[nodiscard]] std::string_view operator[](std::size_t column) const noexcept {
-        return column < cells.size() ? cells[column] : std::string_view("________", 0);
+        return column < cells.size() ? cells[column] : std::string_view("________").substr(0, 0);
     }
     /// The cells up to the last that has a value.
     [[nodiscard]] std::size_t extent() const noexcept {
