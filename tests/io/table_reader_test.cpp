@@ -33,6 +33,11 @@ TEST_CASE("every row before a malformed one is delivered, and none after it") {
     }
 }
 
+TEST_CASE("CR and LF are one line end, though they arrive apart") {
+    CHECK_THROWS_WITH(TableReader(std::make_unique<Trickle>("@ITEM=1=a\r\n\"open", 0, 1), "text"),
+                      contains("text:2: "));
+}
+
 TEST_CASE("a row from a slow pipe is delivered before the next is written") {
     std::array<int, 2> ends{};
     REQUIRE(::pipe(ends.data()) == 0);

@@ -26,6 +26,7 @@ struct FirstLines {
 
     FirstLines(BlockReader& reader, std::size_t least) {
         constexpr std::size_t fewest = 3;
+        reader.take_feed();
         std::size_t at = 0;
         while (count < sample_lines && at < (count < fewest ? 2 * max_line_bytes : sample_bytes)) {
             const std::optional<std::string_view> line = reader.peek_line(at, count < least);
