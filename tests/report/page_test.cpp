@@ -115,6 +115,10 @@ TEST_CASE("the items that set a pattern apart come first, and those that most ha
                test::contains("<td><bdi>c</bdi> <span class=common><bdi>all</bdi>"));
 }
 
+TEST_CASE("base64 gives the examples of RFC 4648") {
+    CHECK(detail::base64("f") + detail::base64("fo") + detail::base64("foobar") == "Zg==Zm8=Zm9vYmFy");
+}
+
 TEST_CASE("a share is shown as all or nothing only when it is") {
     CHECK((detail::percent(0) == "0.0%" && detail::percent(1) == "100.0%" && detail::percent(0.00828) == "0.8%"));
     CHECK((detail::percent(1 - 4.0 / 8124) == "99.95%" && detail::percent(2e-7) == "0.00002%"));

@@ -113,7 +113,8 @@ inline void write_decomposition(ModelWriter& model, const Decomposition<>& resul
     head.real(result.radius());
     head.number(result.errors());
     ByteWriter& labels = model.section("ORDR");
-    parallel_for(2, workers, [&](std::size_t part, std::size_t) {
+    // Starting a thread takes longer than coding a small model.
+    parallel_for(2, order.labels.size() < 10'000 ? 1 : workers, [&](std::size_t part, std::size_t) {
         RangeEncoder encoder;
         if (part == 0) {
             groups.code(encoder, given.columns());

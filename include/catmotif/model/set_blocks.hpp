@@ -30,11 +30,11 @@ struct SetList {
 };
 
 inline void write_sets(ByteWriter& out, const RowList& sets, const SetList& list) {
-    // A block learns from nothing, so smaller ones cost space.
+    // A block learns from nothing, so smaller ones cost space. An even number of them keeps two threads busy.
     constexpr std::size_t most_work = 600'000;
     const auto work_before = [&](std::size_t set) { return sets.offsets[set] + set; };
     const std::size_t total = work_before(sets.rows());
-    const std::size_t work = divide_up(total, total / most_work + 1);
+    const std::size_t work = total < most_work / 3 ? total : divide_up(total, 2 * divide_up(total, 2 * most_work));
     std::vector<std::size_t> starts{0};
     for (std::size_t set = 1; set <= sets.rows(); ++set) {
         if (set == sets.rows() || work_before(set) - work_before(starts.back()) >= work) {

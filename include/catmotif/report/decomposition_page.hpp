@@ -21,15 +21,16 @@ namespace detail {
 
 [[nodiscard]] inline std::string base64(std::string_view bytes) {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    std::string text(4 * divide_up(bytes.size(), 3), '=');
+    char* out = text.data();
+    for (std::size_t at = 0; at < bytes.size(); at += 3, out += 4) {
         const std::string_view group = bytes.substr(at, 3);
         std::uint32_t bits = 0;
         for (std::size_t i = 0; i < 3; ++i) {
             bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
         }
-        for (std::size_t i = 0; i < 4; ++i) {
-            text += i <= group.size() ? digits[(bits >> (18 - 6 * i)) & 63U] : '=';
+        for (std::size_t i = 0; i <= group.size(); ++i) {
+            out[i] = digits[(bits >> (18 - 6 * i)) & 63U];
         }
     }
     return text;

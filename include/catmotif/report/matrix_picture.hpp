@@ -112,14 +112,20 @@ struct Densities {
 }
 
 [[nodiscard]] inline Picture shade(const Densities& grid, double darkest, const PictureOptions& options) {
-    Picture picture{options.width, options.height};
-    picture.shades.reserve(options.width * options.height);
+    std::vector<std::uint8_t> shades(grid.cells.size());
+    std::ranges::transform(grid.cells, shades.begin(), [&](double density) {
+        return static_cast<std::uint8_t>(
+            density == 0 ? 0 : std::lround(std::sqrt(std::min(1.0, density / darkest)) * Picture::darkest));
+    });
+    std::vector<std::size_t> cell_of(options.width);
+    for (std::size_t x = 0; x < options.width; ++x) {
+        cell_of[x] = x * grid.width / options.width;
+    }
+    Picture picture{options.width, options.height, std::vector<std::uint8_t>(options.width * options.height)};
     for (std::size_t y = 0; y < options.height; ++y) {
-        const double* line = &grid.cells[y * grid.height / options.height * grid.width];
-        for (std::size_t x = 0; x < options.width; ++x) {
-            const double strength = std::sqrt(std::min(1.0, line[x * grid.width / options.width] / darkest));
-            picture.shades.push_back(static_cast<std::uint8_t>(std::lround(strength * Picture::darkest)));
-        }
+        const std::uint8_t* line = &shades[y * grid.height / options.height * grid.width];
+        std::ranges::transform(cell_of, &picture.shades[y * options.width],
+                               [&](std::size_t cell) { return line[cell]; });
     }
     return picture;
 }
@@ -129,27 +135,30 @@ struct Densities {
                                                   std::span<const std::uint64_t> originals,
                                                   const Decomposition<>& result, const PictureOptions& options) {
     std::array<Densities, 2> grids;
-    parallel_for(2, worker_count(options.threads), [&](std::size_t side, std::size_t) {
-        if (side == 0) {
-            grids[0] = measure_densities(rows, distinct_of, weights, order_by(originals, Direction::rising), options);
-            return;
-        }
-        const std::vector<Id> bands = pattern_bands(result.patterns());
-        std::vector<Id> band_of_row(rows.list.rows());
-        std::vector<std::uint64_t> keys(rows.list.rows());
-        for (std::size_t row = 0; row < distinct_of.size(); ++row) {
-            const Label label = result.labels()[row];
-            band_of_row[distinct_of[row]] = bands[label];
-            keys[distinct_of[row]] = std::uint64_t{bands[label]} << 32U | label;
-        }
-        const std::vector<Id> order = order_by(keys, Direction::rising);
-        std::vector<Weight> heights;
-        heights.reserve(order.size());
-        for (const Id row : order) {
-            heights.push_back(rows.weights[row]);
-        }
-        grids[1] = measure_densities(rows, order, heights, order_columns(rows, order, band_of_row), options);
-    });
+    // Starting a thread takes longer than measuring a small matrix.
+    parallel_for(
+        2, rows.list.ids.size() < 50'000 ? 1 : worker_count(options.threads), [&](std::size_t side, std::size_t) {
+            if (side == 0) {
+                grids[0] =
+                    measure_densities(rows, distinct_of, weights, order_by(originals, Direction::rising), options);
+                return;
+            }
+            const std::vector<Id> bands = pattern_bands(result.patterns());
+            std::vector<Id> band_of_row(rows.list.rows());
+            std::vector<std::uint64_t> keys(rows.list.rows());
+            for (std::size_t row = 0; row < distinct_of.size(); ++row) {
+                const Label label = result.labels()[row];
+                band_of_row[distinct_of[row]] = bands[label];
+                keys[distinct_of[row]] = std::uint64_t{bands[label]} << 32U | label;
+            }
+            const std::vector<Id> order = order_by(keys, Direction::rising);
+            std::vector<Weight> heights;
+            heights.reserve(order.size());
+            for (const Id row : order) {
+                heights.push_back(rows.weights[row]);
+            }
+            grids[1] = measure_densities(rows, order, heights, order_columns(rows, order, band_of_row), options);
+        });
     const double darkest = darkest_density(grids[1].cells);
     return {shade(grids[0], darkest, options), shade(grids[1], darkest, options)};
 }

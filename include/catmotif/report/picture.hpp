@@ -66,12 +66,8 @@ inline void append_png_chunk(std::string& png, std::string_view type, std::strin
 
 /// `bytes` as a zlib stream of stored blocks, which spares every user of a picture from linking zlib.
 [[nodiscard]] inline std::string stored_zlib(std::string_view bytes) {
-    std::uint32_t low = 1;
-    std::uint32_t high = 0;
-    for (const char byte : bytes) {
-        low = (low + static_cast<unsigned char>(byte)) % 65521;
-        high = (high + low) % 65521;
-    }
+    std::uint64_t low = 1;
+    std::uint64_t high = 0;
     std::string out = "\x78\x01";
     while (!bytes.empty()) {
         const std::size_t size = std::min<std::size_t>(bytes.size(), 65535);
@@ -79,6 +75,11 @@ inline void append_png_chunk(std::string& png, std::string_view type, std::strin
             out += static_cast<char>(byte);
         }
         out += bytes.substr(0, size);
+        for (const char byte : bytes.substr(0, size)) {
+            high += low += static_cast<unsigned char>(byte);
+        }
+        low %= 65521;
+        high %= 65521;
         bytes.remove_prefix(size);
     }
     append_big_endian(out, high << 16U | low);
@@ -104,12 +105,13 @@ inline void append_png_chunk(std::string& png, std::string_view type, std::strin
             palette += static_cast<char>(255 - (255 - ink) * shade / Picture::darkest);
         }
     }
-    std::string lines;
+    const std::size_t stride = 1 + (picture.width + 1) / 2;
+    std::string lines(picture.height * stride, '\0');  // Each starts with a 0, for no filter.
     for (std::size_t y = 0; y < picture.height; ++y) {
         const std::uint8_t* line = &picture.shades[y * picture.width];
-        lines += '\0';  // No filter.
+        char* packed = &lines[y * stride + 1];
         for (std::size_t x = 0; x < picture.width; x += 2) {
-            lines += static_cast<char>(line[x] * 16 + (x + 1 < picture.width ? line[x + 1] : 0));
+            packed[x / 2] = static_cast<char>(line[x] * 16 + (x + 1 < picture.width ? line[x + 1] : 0));
         }
     }
     std::string png = "\211PNG\r\n\032\n";

@@ -184,7 +184,7 @@ private:
         }
     }
     // Of the thresholds that do about as well as the best, the lowest may join clusters that the sample lacks, and the
-    // highest split off a stray row in a longer stream.
+    // highest split off a stray row in a longer stream. So take the middle, and of two the one nearer the best.
     const std::int64_t enough = trials[best].merit - std::abs(trials[best].merit) / 200;
     std::size_t low = best;
     std::size_t high = best;
@@ -194,7 +194,7 @@ private:
     while (high + 1 < trials.size() && trials[high + 1].merit >= enough) {
         ++high;
     }
-    const Trial& chosen = trials[(low + high) / 2];
+    const Trial& chosen = trials[(low + high + (2 * best > low + high ? 1 : 0)) / 2];
     const auto plain = static_cast<double>(std::max<std::int64_t>(sample.plain_bits(), 1));
     return {chosen.threshold, rows.size(), chosen.clusters, std::max(0.0, static_cast<double>(chosen.saved) / plain),
             std::max(highest, chosen.threshold)};
