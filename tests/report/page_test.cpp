@@ -68,7 +68,9 @@ TEST_CASE("pages open in a browser with no errors and no requests, and names sta
         }
     }
 
-    CHECK(browser.evaluate("[...document.images].map(image => image.naturalWidth).join()") == "520,520");
+    CHECK(browser.evaluate("[...document.images].map(image => image.naturalHeight).join()") == "520,520");
+    CHECK(browser.evaluate("[...document.images].every(image => image.width > 400 && image.width == image.height)") ==
+          true);
     const std::string child_shows = "document.querySelector('.tree details details > :nth-child(2)').checkVisibility()";
     CHECK(browser.evaluate(child_shows) == false);
     browser.click(".tree details details > summary");

@@ -61,6 +61,7 @@ TEST_CASE("a small matrix is drawn cell for cell, and ordering makes blocks of i
     const MatrixPictures pictures = draw_matrix(matrix, decompose_with(matrix, {.radius = 0}), {3, 3});
     CHECK(pictures.given.shades == std::vector<std::uint8_t>{15, 0, 15, 0, 15, 0, 15, 0, 15});
     CHECK(pictures.ordered.shades == std::vector<std::uint8_t>{15, 15, 0, 15, 15, 0, 0, 0, 15});
+    CHECK(draw_matrix(matrix, decompose_with(matrix, {.radius = 0}), {.enlarge = false}).given == pictures.given);
     CHECK(pictures.side_by_side(1).width == 11);
     CHECK_THROWS_AS(draw_matrix(SparseMatrix<>{{0}}, decompose_with(matrix, {.radius = 0})), ArgumentError);
 }

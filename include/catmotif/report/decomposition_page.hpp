@@ -131,7 +131,8 @@ template <BinaryMatrix Matrix>
 [[nodiscard]] std::string decomposition_report(const DecompositionModel& model, const Matrix& matrix,
                                                const ReportOptions& options = {}) {
     detail::check_model(model);
-    const MatrixPictures pictures = draw_matrix(matrix, model.decomposition, {.threads = options.threads});
+    const MatrixPictures pictures =
+        draw_matrix(matrix, model.decomposition, {.threads = options.threads, .enlarge = false});
     return detail::decomposition_page(model, pictures,
                                       detail::distance_chart(model, matrix, worker_count(options.threads)), options);
 }

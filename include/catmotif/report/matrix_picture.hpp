@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <catmotif/core/parallel.hpp>
@@ -21,6 +22,8 @@ struct PictureOptions {
     std::size_t width = 520;
     std::size_t height = 520;
     int threads = 0;
+    /// If false, a matrix with fewer rows or columns than that gets a smaller picture, of one pixel for each.
+    bool enlarge = true;
 };
 
 /// A matrix before and after, on one scale of shades. A pixel is darker the more of its cells are ones, a row is as
@@ -117,6 +120,9 @@ struct Densities {
         return static_cast<std::uint8_t>(
             density == 0 ? 0 : std::lround(std::sqrt(std::min(1.0, density / darkest)) * Picture::darkest));
     });
+    if (!options.enlarge) {
+        return {grid.width, grid.height, std::move(shades)};
+    }
     std::vector<std::size_t> cell_of(options.width);
     for (std::size_t x = 0; x < options.width; ++x) {
         cell_of[x] = x * grid.width / options.width;

@@ -88,7 +88,7 @@ dd{margin:0;font-size:1.25em;font-weight:600;overflow-wrap:anywhere}
 .figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,360px),1fr));gap:16px 28px}
 figure{margin:0}
 figcaption{font-weight:600;margin-bottom:4px}
-img{display:block;width:100%;height:auto;border:1px solid var(--line)}
+img{display:block;width:100%;aspect-ratio:1;image-rendering:pixelated;border:1px solid var(--line)}
 svg{display:block;width:100%;font-size:12px}
 svg text{fill:var(--soft)}
 svg line{stroke:var(--line)}
@@ -113,8 +113,10 @@ b{font-weight:600}
 @media(max-width:640px){
 .groups tr{display:flex;flex-wrap:wrap;align-items:baseline;border-bottom:1px solid var(--line);padding:4px 0}
 .groups :is(th,td){border:0;padding:1px 12px 1px 0;min-width:64px;text-align:left}
-.groups :is(th,td):nth-child(3){min-width:104px}
-.bar{width:40px}
+.bar{display:none}
+.runs{font-size:.8em}
+.runs :is(th,td){padding-right:6px}
+.runs th{white-space:normal;vertical-align:bottom}
 .groups th:last-child{display:none}}
 )";
 
