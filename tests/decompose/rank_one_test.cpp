@@ -12,7 +12,7 @@
 namespace catmotif::test {
 namespace {
 
-using Rows = std::vector<std::size_t>;
+using Presence = std::vector<std::size_t>;
 using Side = std::vector<bool>;
 
 /// The definition of one side's solution, on dense vectors: `scores` and `weights` describe its candidates.
@@ -93,7 +93,7 @@ TEST_CASE("the worked rank-one examples") {
 
 TEST_CASE("a rank-one step with no row present starts again from the first row") {
     const SparseMatrix<> matrix{{}, {0, 1}, {2, 3}, {4, 5}, {0, 1}};
-    CHECK(rank_one_from(matrix, {0, 2, 4}).presence == Rows{1, 4});
+    CHECK(rank_one_from(matrix, {0, 2, 4}).presence == Presence{1, 4});
     CHECK(rank_one_from(matrix, {}, ContinuousObjective{}).pattern == Columns{0, 1});
     CHECK(rank_one(SparseMatrix<>{{}, {}}) == RankOne<>{});
     CHECK_THROWS_AS(rank_one_from(matrix, {6}), RangeError);

@@ -63,8 +63,10 @@ TEST_CASE("pages open in a browser with no errors and no requests, and names sta
                                    markup_name + "'))") == true);
             CHECK(browser.evaluate("document.documentElement.scrollWidth <= innerWidth") == true);
             CHECK(browser.evaluate("document.querySelectorAll('svg').length >= 2") == true);
-            CHECK(browser.complaints == std::vector<std::string>{});
-            CHECK(browser.requests == std::vector<std::string>{});
+            CAPTURE(browser.complaints);
+            CHECK(browser.complaints.empty());
+            CAPTURE(browser.requests);
+            CHECK(browser.requests.empty());
         }
     }
 
@@ -77,7 +79,8 @@ TEST_CASE("pages open in a browser with no errors and no requests, and names sta
     CHECK(browser.evaluate(child_shows) == true);
     browser.click(".tree details details > summary");
     CHECK(browser.evaluate(child_shows) == false);
-    CHECK(browser.complaints == std::vector<std::string>{});
+    CAPTURE(browser.complaints);
+    CHECK(browser.complaints.empty());
 }
 
 TEST_CASE("the page of a million rows stays small, with long names and a bushy tree") {

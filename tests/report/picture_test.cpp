@@ -37,7 +37,7 @@ TEST_CASE("zlib reads back the pixels and the checksums of a PNG") {
     const auto number = [&](std::size_t at) {
         return uInt{png[at]} << 24U | uInt{png[at + 1]} << 16U | uInt{png[at + 2]} << 8U | png[at + 3];
     };
-    std::vector<Bytef> lines(352 * 300);
+    std::vector<Bytef> lines(std::size_t{352} * 300);
     for (std::size_t at = 8; at < png.size(); at += 12 + number(at)) {
         CHECK(crc32(0, &png[at + 4], number(at) + 4) == number(at + 8 + number(at)));
         uLongf size = lines.size();

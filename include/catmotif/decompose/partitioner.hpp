@@ -86,6 +86,10 @@ struct Partitioner {
     }
 };
 
+/// Lets `Partitioner{initializer, objective, distance}` deduce its types, the last two being optional.
+template <Initializer Init, Objective Goal = DiscreteObjective, Distance Measure = HammingDistance>
+Partitioner(Init, Goal = {}, Measure = {}) -> Partitioner<Init, Goal, Measure>;
+
 /// Decomposes with the default initializer and objective, as Partitioner does.
 template <BinaryMatrix Matrix, Distance Measure = HammingDistance>
 [[nodiscard]] Decomposition<typename Matrix::Index> decompose(const Matrix& matrix,
