@@ -99,6 +99,7 @@ table{border-collapse:collapse;width:100%;font-variant-numeric:tabular-nums}
 th{color:var(--soft);font-size:.87em;font-weight:600}
 th,td{padding:5px 14px 5px 0;border-bottom:1px solid var(--line);text-align:right;vertical-align:baseline;white-space:nowrap}
 .groups :is(th,td):nth-child(n+3){text-align:left}
+.groups td:not(:last-child) bdi{white-space:pre}
 .groups :is(th,td):last-child{width:100%;white-space:normal;padding-right:0}
 bdi{display:inline-block;margin:1px 0;padding:0 6px;border-radius:4px;background:var(--tint);font-size:.92em;white-space:pre-wrap;overflow-wrap:anywhere}
 .common bdi{background:none;color:var(--soft);padding:0 3px}
