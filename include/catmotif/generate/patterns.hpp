@@ -149,8 +149,11 @@ inline void draw_planted_row(const PatternPlan& plan, std::span<const std::size_
     }
     // The gaps between noisy columns are geometric, so noise costs its ones and not the width of the matrix.
     const double scale = 1 / std::log1p(-plan.noise);
-    const auto gap = [&] { return std::floor(std::log1p(-random.uniform()) * scale); };
-    for (double at = gap(); at < static_cast<double>(plan.columns); at += 1 + gap()) {
+    const auto gap = [&] {
+        return static_cast<std::size_t>(
+            std::min(static_cast<double>(plan.columns), std::log1p(-random.uniform()) * scale));
+    };
+    for (std::size_t at = gap(); at < plan.columns; at += 1 + gap()) {
         const auto column = static_cast<std::uint32_t>(at);
         const auto has_column = [&](std::size_t pattern) {
             return std::ranges::binary_search(plan.patterns[pattern], column, {}, &PatternPlan::Cell::column);

@@ -69,8 +69,8 @@ public:
             } else {
                 html += (node == tree_->root() ? "<details open>" : "<details>") + element("summary", describe(node));
                 stack.emplace_back(node, true);
-                for (auto child = children->second.rbegin(); child != children->second.rend(); ++child) {
-                    stack.emplace_back(*child, false);
+                for (std::size_t left = children->second.size(); left-- > 0;) {
+                    stack.emplace_back(children->second[left], false);
                 }
             }
         }
