@@ -55,6 +55,7 @@ TEST_CASE("lines above the header") {
     CHECK(rows("Report\n" + table, {.header = true}) == expected);
     CHECK_THAT(warnings("Report\n" + table), contains("if line 2 names the columns, give --header"));
     CHECK_THAT(warnings("Report,\n" + table), contains("if line 2 names the columns, give --header"));
+    CHECK_THAT(warnings("Report,,\n" + repeated("p,x,s\n", 4)), contains("names only one column"));
     CHECK(rows("Exported,today\nid,item,n\n1,tea,5\n", {.id = {"id"}, .item = "item"}) == "1:{tea}");
     CHECK(rows("Report\n\nitems\n\"tea,jam\"\n", {.item = "items", .split = ','}) == "{jam|tea}");
     CHECK(rows("# Nodes: 5, edges: 3\n#\n\n1 2\n3\n") == "{1|2} {3}");
@@ -77,6 +78,11 @@ TEST_CASE("a header that recurs, where files were joined, gets a warning") {
     CHECK_THAT(warnings(few + few), contains("if it names the columns, give --header"));
     CHECK_THAT(warnings(header + repeated("s,Ulm\n", 1000) + few), contains("each later copy of the header"));
     CHECK_THAT(warnings(few + few, {.id = {"size"}, .item = "town"}), contains("each later copy of the header"));
+}
+
+TEST_CASE("a column of remarks in a one-hot table gets a warning") {
+    CHECK_THAT(warnings("a,b,c,d,remarks\n1,0,0,1,seen\n0,1,1,0,\n1,1,0,0,seen\n"),
+               contains("one-hot, give --ignore 5"));
 }
 
 TEST_CASE("decimal commas do not separate cells") { CHECK(rows("a;b\n1,5;x\n2,5;x\n") == "{a=1,5|b=x} {a=2,5|b=x}"); }

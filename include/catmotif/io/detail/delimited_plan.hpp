@@ -149,6 +149,7 @@ private:
             } else if (layout == Layout::table) {
                 const std::string pairs = doubt_pairs(*plan_, census);
                 add_doubt(plan_->warnings, pairs.empty() ? doubt_table(census) : pairs);
+                add_doubt(plan_->warnings, doubt_onehot(census));
             } else if (!census.columns.empty()) {
                 add_doubt(plan_->warnings, doubt_baskets(rows_, census, options_->separator));
                 add_doubt(plan_->warnings, doubt_basket_ids(census));

@@ -124,6 +124,22 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
                : "";
 }
 
+/// A table that one or two columns keep from being one-hot, so that each 0 becomes an item too.
+[[nodiscard]] inline std::string doubt_onehot(const SampleCensus& census) {
+    std::string others;
+    std::size_t count = 0;
+    for (const SampleCensus::Column& column : census.columns) {
+        if (!column.truths) {
+            others += (count++ == 0 ? "" : ",") + std::to_string(column.column + 1);
+        }
+    }
+    return count != 0 && count <= 2 && census.columns.size() >= 5 * count
+               ? "this is read as a table, though nearly all columns hold truth values; if it is one-hot, give "
+                 "--ignore " +
+                     others + ", and if not, --layout table"
+               : "";
+}
+
 /// Baskets that nearly make a rectangle, hold only truth values, or start with an id.
 [[nodiscard]] inline std::string doubt_baskets(SampleRows rows, const SampleCensus& census, char separator) {
     const UsualWidth usual(rows);

@@ -75,6 +75,9 @@ private:
             titles == 0 && close != 0 && tops_a_table(close) && HeaderGuess(rows_.subspan(close)).header()) {
             doubt = line + " has one cell, as a title does, but no blank line follows; if line " +
                     std::to_string(rows_[close].line) + " names the columns, give --header";
+        } else if (titles == 0 && close != 0 && header && rows_[0].cells.size() > 2) {
+            doubt = line + " is read as a header, though it names only one column; if it is a title, put a blank " +
+                    "line after it";
         } else if (titles == 0 && apart != 0 && !header) {
             doubt = line + " is read as data, though it stands apart like a title; if it is one, remove it, or " +
                     "give --header if a header follows";
