@@ -335,7 +335,7 @@ private:
             // Only a lane that holds one of the rare values can reach the threshold.
             for (const Lane lane : touched_) {
                 const float sparse = sparse_sums_[lane] * all.inverse_sizes()[lane];
-                const float at_most = std::bit_cast<float>(std::bit_cast<std::int32_t>(sparse) + tolerance_);
+                const auto at_most = std::bit_cast<float>(std::bit_cast<std::int32_t>(sparse) + tolerance_);
                 if ((dense_most + at_most) * margin + least_trusted >= least) {
                     consider(all, {lane, false}, best);
                 }

@@ -63,7 +63,7 @@ public:
         for (std::size_t a = 0; a < length; ++a) {
             const Handle* known = nullptr;
             if constexpr (std::integral<Cell>) {
-                const auto code = static_cast<std::uint64_t>(cells[a] + 0);
+                const auto code = static_cast<std::uint64_t>(+cells[a]);
                 if (__builtin_expect(code >= limit, 0)) {
                     return a;
                 }
@@ -134,7 +134,7 @@ private:
         bool dense = true;
         for (std::size_t a = first; a < row.size(); ++a) {
             if constexpr (std::integral<Cell>) {
-                const auto code = static_cast<std::uint64_t>(cells[a] + 0);
+                const auto code = static_cast<std::uint64_t>(+cells[a]);
                 row[a] = code < table.code_limit_ ? table.by_code_[code * row.size() + a] : Handle{};
                 if (row[a].value == 0 && std::cmp_greater_equal(cells[a] + 0, 0) && code != missing_code) {
                     row[a] = table.of_code(a, code);
