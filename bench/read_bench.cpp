@@ -172,7 +172,7 @@ int main(int argc, char** argv) {
             ->UseManualTime()
             ->Unit(benchmark::kMillisecond);
     }
-    for (const std::string name : {"result.csv", "result.jsonl"}) {
+    for (const std::string& name : std::vector<std::string>{"result.csv", "result.jsonl"}) {
         benchmark::RegisterBenchmark(("write/" + name).c_str(), write_records, name)
             ->Arg(100'000)
             ->Arg(1'000'000)

@@ -25,7 +25,7 @@ struct Majority {
     [[nodiscard]] static double term(double count, double size, double /*share*/) { return 2 * count > size ? 1 : 0; }
 };
 
-void show(catmotif::AnyStreamClusterer clusterer) {
+void show(catmotif::AnyStreamClusterer&& clusterer) {
     const std::vector<std::string_view> cells{
         "apple", "red", "small", "apple", "green", "large", "plum", "red", "small", "plum", "green", "large",
     };

@@ -24,7 +24,9 @@ private:
     }
 
     Summary work(Run& run) override {
-        auto& [input, parameters, outputs] = request_;
+        auto& input = request_.input;
+        auto& parameters = request_.parameters;
+        auto& outputs = request_.outputs;
         refuse_if_several(outputs.lossless, "--lossless",
                           "such a model holds every row; leave it out, or save one model for each part of the input");
         settle(run, parameters);

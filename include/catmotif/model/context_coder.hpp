@@ -138,7 +138,7 @@ private:
     /// How far a cell's count says to trust it, from 0 to 3.
     [[nodiscard]] static std::size_t trust(std::int32_t cell) noexcept {
         const std::int32_t count = cell & 255;
-        return std::size_t{count > 1} + std::size_t{count > 5} + std::size_t{count > 31};
+        return (count > 1 ? 1U : 0U) + (count > 5 ? 1U : 0U) + (count > 31 ? 1U : 0U);
     }
 
     bool mix(bool value, const Cells& cells, std::size_t node, std::size_t mixer) {

@@ -69,9 +69,8 @@ public:
             } else {
                 html += (node == tree_->root() ? "<details open>" : "<details>") + element("summary", describe(node));
                 stack.emplace_back(node, true);
-                for (std::size_t left = children->second.size(); left-- > 0;) {
-                    stack.emplace_back(children->second[left], false);
-                }
+                std::for_each(children->second.rbegin(), children->second.rend(),
+                              [&](auto child) { stack.emplace_back(child, false); });
             }
         }
         return element("div", html, "class=tree");
