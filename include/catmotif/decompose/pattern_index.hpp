@@ -96,7 +96,6 @@ public:
         for (const Id column : row) {
             __builtin_prefetch(postings_.data() + starts_[column]);
             __builtin_prefetch(postings_.data() + starts_[column] + screen_width - 1);
-            __builtin_prefetch(owners_.data() + starts_[column]);
         }
     }
     /// Whether the index is too large for the cache.

@@ -24,6 +24,7 @@ struct Query {
     double limit = std::numeric_limits<double>::max();  ///< The greatest distance allowed.
     std::size_t reach = no_id;                          ///< The most mismatches allowed.
     Id excluded = no_id;                                ///< A pattern that will not do.
+    bool excluded_is_row = false;  ///< A capped search may then take one posting like the row's for it, unseen.
 };
 
 struct PatternMatch {
@@ -130,6 +131,7 @@ private:
             const Id column = at < ids.size() ? ids[at] : index_->last_column();
             signature ^= at < ids.size() ? signature_of(column) : 0;
             const std::size_t end = std::min(index_->end(column), index_->begin(column) + postings_cap(at));
+            bool own_unmet = query_.excluded_is_row;
             for (std::size_t block = index_->begin(column); block < end; block += screen_width) {
                 unsigned passed = screen_until_pass(postings, block, end, signature, query_.reach - before, set);
                 if (passed == 0) {
@@ -139,6 +141,9 @@ private:
                     const std::size_t posting = block + static_cast<std::size_t>(std::countr_zero(passed));
                     if (posting >= end) {
                         break;
+                    }
+                    if (postings[posting] == make_posting(signature, at) && std::exchange(own_unmet, false)) {
+                        continue;
                     }
                     if (!consider(index_->owner(posting), before + least_mismatches(postings[posting], signature))) {
                         return;

@@ -136,7 +136,8 @@ private:
                 .size = rows_->sizes[row],
                 .limit = limit,
                 .reach = reach,
-                .excluded = clustering_->labels[row]};
+                .excluded = clustering_->labels[row],
+                .excluded_is_row = clustering_->mismatches[row] == 0};
     }
 
     /// Finds a refuge for each row of a pattern, keeping those that still stand.
