@@ -76,9 +76,10 @@ void settle(const Run& run, DecompositionParameters& parameters) {
 
 RunOptions run_options(Run& run) { return {.threads = run.threads, .progress = run.progress()}; }
 
-void choose_aloud(Run& run, const SparseMatrix<>& matrix, DecompositionParameters& parameters) {
+void choose_aloud(Run& run, DecompositionParameters& parameters,
+                  const std::function<std::optional<std::string>()>& choose) {
     const bool had_cost = parameters.pattern_cost.has_value();
-    if (const std::optional<std::string> reason = choose_parameters(matrix, parameters, run_options(run))) {
+    if (const std::optional<std::string> reason = choose()) {
         const bool chose_cost = !had_cost && parameters.pattern_cost != 0U;
         run.note("chose --radius " + detail::to_text(*parameters.radius) +
                  (chose_cost ? " --pattern-cost " + std::to_string(*parameters.pattern_cost) : "") + ": " + *reason +
@@ -98,7 +99,7 @@ class Decompose final : public Command {
         Dataset data = read_input(run, input);
         DecomposeFigures figures{data.matrix.rows(), data.matrix.ones(), reading.seconds()};
         const Stopwatch computing;
-        choose_aloud(run, data.matrix, parameters);
+        choose_aloud(run, parameters, [&] { return choose_parameters(data.matrix, parameters, run_options(run)); });
         DecompositionModel model = train(data, parameters, run_options(run));
         figures.compute_seconds = computing.seconds();
         outputs.write_labels(data.ids, model.decomposition.labels());

@@ -2,7 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
+#include <string>
 
 #include <catmotif/io/names.hpp>
 #include <catmotif/model/decomposition_model.hpp>
@@ -23,8 +26,9 @@ void settle(const Run& run, DecompositionParameters& parameters);
 /// The run's threads and progress.
 RunOptions run_options(Run& run);
 
-/// `choose_parameters`, with a note that says what was chosen and why. `train` comes next.
-void choose_aloud(Run& run, const SparseMatrix<>& matrix, DecompositionParameters& parameters);
+/// Runs `choose`, a call of `choose_parameters`, and notes what was chosen and why. `train` comes next.
+void choose_aloud(Run& run, DecompositionParameters& parameters,
+                  const std::function<std::optional<std::string>()>& choose);
 
 /// The result files of `decompose`.
 class DecomposeOutputs {

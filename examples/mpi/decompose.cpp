@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/mpi/sample.hpp>
 #include <catmotif/mpi/training.hpp>
 
 #include "rank_command.hpp"
@@ -35,8 +36,8 @@ private:
         DecomposeFigures figures{ranks().total(data.matrix.rows()), ranks().total(data.matrix.ones()),
                                  reading.seconds()};
         const Stopwatch computing;
-        mpi::with_radius_sample(ranks(), data.matrix, parameters,
-                                [&](const SparseMatrix<>& rows) { choose_aloud(run, rows, parameters); });
+        choose_aloud(run, parameters,
+                     [&] { return mpi::choose_parameters(ranks(), data.matrix, parameters, run_options(run)); });
         DecompositionModel model = mpi::train(ranks(), data, parameters, run_options(run));
         figures.compute_seconds = computing.seconds();
 

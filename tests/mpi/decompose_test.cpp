@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <catmotif/mpi/decompose.hpp>
+#include <catmotif/mpi/sample.hpp>
 
 #include "ranks.hpp"
 #include "support/matrices.hpp"
@@ -90,6 +91,17 @@ TEST_CASE("ranks keep a budget, and choose a radius as one machine does", "[libr
                   most);
             CHECK(checked_on_ranks(ranks, all, {.threads = 1}).radius() == decompose(all, {.threads = 1}).radius());
         }
+    });
+}
+
+TEST_CASE("ranks choose from one machine's sample", "[library]") {
+    on_ranks({3}, [](mpi::Communicator& ranks) {
+        const SparseMatrix<> all = noisy_matrix(7, 5000, true);
+        const RadiusChoice expected = choose_radius(all, {.threads = 1});
+        const RadiusChoice got = mpi::choose_radius(ranks, own_rows(all, ranks), {.threads = 1});
+        CHECK(got.radius == expected.radius);
+        CHECK(got.pattern_cost == expected.pattern_cost);
+        CHECK(got.reason == expected.reason);
     });
 }
 

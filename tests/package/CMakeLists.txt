@@ -21,3 +21,13 @@ endif()
 # Both files include the whole library, so a definition that is not inline fails to link.
 add_executable(user main.cpp second.cpp)
 target_link_libraries(user PRIVATE catmotif::catmotif)
+
+# MPI is looked for only on request.
+if(TARGET catmotif::mpi OR TARGET MPI::MPI_CXX)
+  message(FATAL_ERROR "catmotif brings in MPI unasked")
+endif()
+if(WAY STREQUAL find_package)
+  find_package(catmotif REQUIRED COMPONENTS mpi)
+  add_executable(mpi_user mpi.cpp)
+  target_link_libraries(mpi_user PRIVATE catmotif::mpi)
+endif()

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <catmotif/core/random.hpp>
@@ -23,49 +24,71 @@ struct RadiusChoice {
 
 namespace detail {
 
-/// One random copy of a row from each of `count` equal stretches of the weight; or all, if there are no more.
-[[nodiscard]] inline WeightedRows sample_rows(const WeightedRows& rows, Weight count, Random random) {
-    const Weight total = std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0});
+/// Draws one random copy of a row from each of `count` equal stretches of a `total` weight; or all, if there are no
+/// more. Calls `take(row)` for those that fall on the `rows` here, which come after a weight of `before`.
+inline void draw_rows(std::size_t rows, FunctionRef<Weight(std::size_t)> weight_of, Weight before, Weight total,
+                      Weight count, Random random, FunctionRef<void(std::size_t)> take) {
     count = std::min(count, total);
-    WeightedRows sample{.columns = rows.columns};
     std::size_t row = 0;
-    std::size_t last = no_id;
-    Weight before = 0;
     for (Weight draw = 0; draw < count; ++draw) {
         const auto start = static_cast<Weight>(Uint128{total} * draw / count);
         const auto stop = static_cast<Weight>(Uint128{total} * (draw + 1) / count);
-        for (const Weight copy = start + random.below(stop - start); before + rows.weights[row] <= copy; ++row) {
-            before += rows.weights[row];
+        const Weight copy = start + random.below(stop - start);
+        for (; row < rows && before + weight_of(row) <= copy; ++row) {
+            before += weight_of(row);
         }
+        if (row < rows && copy >= before) {
+            take(row);
+        }
+    }
+}
+
+/// The weight of some rows, and their ones by weight.
+struct RowTotals {
+    Weight weight = 0;
+    std::uint64_t ones = 0;
+
+    /// 2,000 rows, or as few as 500 if they are long.
+    [[nodiscard]] Weight sample_size() const noexcept {
+        return static_cast<Weight>(std::clamp<Uint128>(Uint128{250'000} * weight / (Uint128{ones} + 1), 500, 2000));
+    }
+};
+
+/// Throws LimitError as `check_countable` does.
+[[nodiscard]] inline RowTotals totals_of(const WeightedRows& rows) {
+    check_countable(rows);
+    RowTotals totals;
+    for (std::size_t row = 0; row < rows.list.rows(); ++row) {
+        totals.weight += rows.weights[row];
+        totals.ones += rows.weights[row] * rows.list.length(row);
+    }
+    return totals;
+}
+
+/// What falls on `rows` of the sample that a radius is chosen from. They come after a weight of `before` in `all`.
+[[nodiscard]] inline WeightedRows sample_rows(const WeightedRows& rows, Weight before, const RowTotals& all,
+                                              Random random) {
+    WeightedRows sample{.columns = rows.columns};
+    std::size_t last = no_id;
+    const auto weight_of = [&](std::size_t row) { return rows.weights[row]; };
+    draw_rows(rows.list.rows(), weight_of, before, all.weight, all.sample_size(), random, [&](std::size_t row) {
         if (std::exchange(last, row) != row) {
             sample.list.add(rows.list.row(row));
             sample.weights.push_back(0);
         }
         ++sample.weights.back();
-    }
+    });
     return sample;
-}
-
-/// 2,000 rows, or as few as 500 if they are long.
-[[nodiscard]] inline Weight radius_sample_size(const WeightedRows& rows) {
-    Uint128 weight = 0;
-    Uint128 ones = 1;
-    for (std::size_t row = 0; row < rows.list.rows(); ++row) {
-        weight += rows.weights[row];
-        ones += Uint128{rows.weights[row]} * rows.list.length(row);
-    }
-    return static_cast<Weight>(std::clamp<Uint128>(250'000 * weight / ones, 500, 2000));
 }
 
 /// Tries radii on a sample, and weighs stored size against the number of patterns: twice as many must save 6%.
 /// Splitting a true group on its noise saves about half of that.
-[[nodiscard]] inline RadiusChoice choose_radius(const WeightedRows& all, const Engine& given) {
-    const Weight sample_size = radius_sample_size(all);
+[[nodiscard]] inline RadiusChoice choose_radius(WeightedRows sample, const RowTotals& all, const Engine& given) {
+    const Weight sample_size = all.sample_size();
     Engine engine = given;
     engine.refines = true;
     engine.pattern_cost = 0;
-    const PreparedRows rows =
-        prepare(sample_rows(all, sample_size, Random(engine.policies.seed)), Loners::keep, engine.runtime);
+    const PreparedRows rows = prepare(std::move(sample), Loners::keep, engine.runtime);
 
     struct Trial {
         std::size_t rung = 0;
@@ -100,7 +123,7 @@ namespace detail {
     // Where no group of the sample needed splitting, leave room for the farther rows that it missed.
     const bool roomy = best.rung == rungs.top() && engine.metric.whole();
     const Weight sampled = std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0});
-    const Weight total = std::accumulate(all.weights.begin(), all.weights.end(), Weight{0});
+    const Weight total = all.weight;
     const auto rate = static_cast<std::uint64_t>(Uint128{best.stored} * total /
                                                  std::max<std::uint64_t>(1, 12 * best.patterns * sampled));
     return {rungs[roomy && sampled == sample_size ? best.rung + best.rung / 4 : best.rung],
@@ -108,6 +131,11 @@ namespace detail {
                 ", it best balanced the number of patterns (" + std::to_string(best.patterns) +
                 ") against the stored size",
             given.pattern_cost != 0 || !given.refines ? given.pattern_cost : rate};
+}
+
+[[nodiscard]] inline RadiusChoice choose_radius(const WeightedRows& rows, const Engine& engine) {
+    const RowTotals all = totals_of(rows);
+    return choose_radius(sample_rows(rows, 0, all, Random(engine.policies.seed)), all, engine);
 }
 
 }  // namespace detail

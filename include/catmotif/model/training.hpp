@@ -39,20 +39,32 @@ auto with_partitioner(const DecompositionParameters& parameters, Use use) {
     });
 }
 
+namespace detail {
+
+/// `choose(partitioner, options)` gives the RadiusChoice.
+template <class Choose>
+std::optional<std::string> choose_parameters_by(DecompositionParameters& parameters, const RunOptions& run,
+                                                Choose choose) {
+    if (parameters.radius || parameters.max_patterns != 0) {
+        return std::nullopt;
+    }
+    RadiusChoice choice = with_partitioner(
+        parameters, [&](const auto& partitioner) { return choose(partitioner, decompose_options(parameters, run)); });
+    parameters.radius = choice.radius;
+    parameters.pattern_cost = parameters.pattern_cost.value_or(choice.pattern_cost);
+    return std::move(choice.reason);
+}
+
+}  // namespace detail
+
 /// If `parameters` have neither a radius nor a budget, gives them the radius that suits `matrix`, and its pattern cost
 /// unless they have one. Returns why, or nothing if there was nothing to choose.
 template <BinaryMatrix Matrix>
 std::optional<std::string> choose_parameters(const Matrix& matrix, DecompositionParameters& parameters,
                                              const RunOptions& run = {}) {
-    if (parameters.radius || parameters.max_patterns != 0) {
-        return std::nullopt;
-    }
-    RadiusChoice choice = with_partitioner(parameters, [&](const auto& partitioner) {
-        return partitioner.choose_radius(matrix, decompose_options(parameters, run));
+    return detail::choose_parameters_by(parameters, run, [&](const auto& partitioner, const DecomposeOptions& options) {
+        return partitioner.choose_radius(matrix, options);
     });
-    parameters.radius = choice.radius;
-    parameters.pattern_cost = parameters.pattern_cost.value_or(choice.pattern_cost);
-    return std::move(choice.reason);
 }
 
 /// Decomposes with the policies that `parameters` name, and cuts the tree at their depth, if they have one.

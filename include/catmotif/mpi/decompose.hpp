@@ -12,11 +12,31 @@
 #include <catmotif/decompose/partitioner.hpp>
 #include <catmotif/mpi/communicator.hpp>
 #include <catmotif/mpi/detail/shared_engine.hpp>
-#include <catmotif/mpi/sample.hpp>
 
 namespace catmotif {
 
 namespace detail {
+
+/// Draws the very sample that one machine would, from the distinct rows of all ranks in order of first sight.
+[[nodiscard]] inline RadiusChoice choose_shared_radius(mpi::Communicator& ranks, WeightedRows own,
+                                                       const Engine& engine) {
+    own.weights = RoutedRows(ranks, own, engine.runtime).own_weights_at_first_sight();
+    const RowTotals totals = totals_of(own);
+    const std::vector<Weight> starts = ranks.starts(totals.weight);
+    const RowTotals all{starts.back(), ranks.total(totals.ones)};
+    WeightedRows sample = sample_rows(own, starts[ranks.rank()], all, Random(engine.policies.seed));
+    sample.list = gather_rows(ranks, sample.list).list;
+    sample.weights = ranks.gather<Weight>(sample.weights).values;
+    return choose_radius(std::move(sample), all, engine);
+}
+
+inline void require_same_options(mpi::Communicator& ranks, const DecomposeOptions& options,
+                                 std::optional<std::size_t> depth) {
+    ranks.require_same(std::array<std::uint64_t, 6>{std::bit_cast<std::uint64_t>(options.radius.value_or(-1)),
+                                                    options.max_patterns, options.refine ? 1U : 0U,
+                                                    options.pattern_cost, options.seed, depth.value_or(SIZE_MAX)},
+                       "the options");
+}
 
 /// Decomposes the distinct rows of all ranks, whose columns agree. The labels are those of `own`.
 [[nodiscard]] inline Assembled decompose_shares(WeightedRows own, const SharedEngine& engine,
@@ -25,12 +45,12 @@ namespace detail {
     const PreparedRows& rows = routed.rows();
     auto [clustering, radius] = options.radius ? Fitted{engine.run(rows, *options.radius), *options.radius}
                                                : fit_budget(rows, engine, options.max_patterns);
-    engine.grow_tree(clustering, rows, radius);
+    engine.regrow_small_tree(clustering, rows, radius);
     if (depth && engine.cut(clustering, rows, *depth)) {
         radius = engine.spread(clustering, rows);
     }
     const std::uint64_t errors = engine.whole.errors(clustering, rows);
-    std::vector<Label> labels = routed.send_back(clustering.labels);
+    std::vector<Label> labels = routed.own_labels(clustering.labels);
 
     // With each pattern as its own only row, the labels that come out are the patterns' final numbers.
     PreparedRows summary{.space = rows.space, .weights = engine.whole.weights(clustering, rows)};
@@ -49,8 +69,21 @@ namespace detail {
 
 namespace mpi {
 
-/// The rows that a radius is chosen from.
-inline constexpr std::uint64_t radius_sample_rows = 2000;
+/// Exactly what `partitioner.choose_radius` gives for the shares of all ranks, end to end. Collective.
+template <BinaryMatrix Matrix, Initializer Init = DefaultInit, Objective Goal = DiscreteObjective,
+          Distance Measure = HammingDistance>
+[[nodiscard]] RadiusChoice choose_radius(Communicator& ranks, const Matrix& share, const DecomposeOptions& options = {},
+                                         const Partitioner<Init, Goal, Measure>& partitioner = {}) {
+    if (ranks.size() == 1) {
+        return partitioner.choose_radius(share, options);
+    }
+    return ranks.together([&] {
+        detail::require_same_options(ranks, options, {});
+        const detail::Engine engine = partitioner.make_engine(options);
+        return detail::choose_shared_radius(ranks, detail::distinct_share(ranks, share, engine.runtime.workers).rows,
+                                            engine);
+    });
+}
 
 /// Decomposes the rows of all ranks, of which each gives its own `share`, over the same columns and with the same
 /// options. Every true row ends within the radius of its pattern, and equal rows get one label. With `depth`, the tree
@@ -72,20 +105,14 @@ template <BinaryMatrix Matrix, Initializer Init = DefaultInit, Objective Goal = 
         return depth ? cut(whole, share, *depth, partitioner.distance, options) : std::move(whole);
     }
     return ranks.together([&] {
-        ranks.require_same(share.columns(), "the number of columns");
-        ranks.require_same(std::array{std::bit_cast<std::uint64_t>(options.radius.value_or(-1)),
-                                      std::uint64_t{options.max_patterns}, std::uint64_t{options.refine},
-                                      options.pattern_cost, options.seed, std::uint64_t{depth.value_or(SIZE_MAX)}},
-                           "the options");
+        detail::require_same_options(ranks, options, depth);
+        detail::SharedEngine engine{partitioner.make_engine(options), {&ranks}};
+        detail::DistinctRows<Index> distinct = detail::distinct_share(ranks, share, engine.runtime.workers);
         if (!options.radius && options.max_patterns == 0) {
-            const RadiusChoice choice =
-                partitioner.choose_radius(sample(ranks, share, radius_sample_rows, options.seed).rows, options);
+            const RadiusChoice choice = detail::choose_shared_radius(ranks, distinct.rows, engine);
             options.radius = choice.radius;
-            options.pattern_cost = choice.pattern_cost;
+            engine.pattern_cost = choice.pattern_cost;
         }
-        const detail::SharedEngine engine{partitioner.make_engine(options), {&ranks}};
-        detail::DistinctRows<Index> distinct = detail::distinct_rows(share, engine.runtime.workers);
-        detail::agree_on_columns(ranks, distinct, share.columns());
         return detail::to_decomposition<Index>(
             detail::decompose_shares(std::move(distinct.rows), engine, options, depth), std::move(distinct.distinct_of),
             distinct.originals, share.columns(), engine.runtime);

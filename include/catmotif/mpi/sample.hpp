@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
+#include <numeric>
 #include <utility>
 #include <vector>
 
 #include <catmotif/core/random.hpp>
+#include <catmotif/decompose/radius_choice.hpp>
 #include <catmotif/matrix/sparse_matrix.hpp>
 #include <catmotif/mpi/communicator.hpp>
 
@@ -30,25 +33,11 @@ template <BinaryMatrix Matrix>
         ranks.require_same(share.columns(), "the number of columns");
         const std::vector<Weight> starts = ranks.starts(total_weight(share));
         const Weight draws = std::min(count, starts.back());
-        const auto start_of = [&](Weight draw) {
-            return static_cast<Weight>(detail::Uint128{starts.back()} * draw / draws);
-        };
-        Random random(seed);
         std::vector<std::size_t> drawn;
         std::vector<Weight> weights;
         std::vector<std::size_t> offsets;
         std::vector<Index> indices;
-        std::size_t row = 0;
-        Weight before = starts[ranks.rank()];
-        for (Weight draw = 0; draw < draws; ++draw) {
-            const Weight stretch = start_of(draw + 1) - start_of(draw);
-            const Weight copy = start_of(draw) + random.below(stretch);
-            if (copy < starts[ranks.rank()] || copy >= starts[ranks.rank() + 1]) {
-                continue;
-            }
-            for (; before + row_weight(share, row) <= copy; ++row) {
-                before += row_weight(share, row);
-            }
+        const auto take = [&](std::size_t row) {
             if (drawn.empty() || drawn.back() != row) {
                 const std::size_t start = indices.size();
                 std::ranges::copy(share.row(row), std::back_inserter(indices));
@@ -56,7 +45,18 @@ template <BinaryMatrix Matrix>
                 drawn.push_back(row);
                 weights.push_back(0);
             }
-            weights.back() += stretch;
+            ++weights.back();
+        };
+        const auto weight_of = [&](std::size_t row) { return row_weight(share, row); };
+        detail::draw_rows(share.rows(), weight_of, starts[ranks.rank()], starts.back(), draws, Random(seed), take);
+        // Running sums are scaled, so that the roundings cancel.
+        Weight before = ranks.starts(std::accumulate(weights.begin(), weights.end(), Weight{0}))[ranks.rank()];
+        const auto scaled = [&](Weight sum) {
+            return static_cast<Weight>(detail::Uint128{starts.back()} * sum / draws);
+        };
+        for (Weight& weight : weights) {
+            before += weight;
+            weight = scaled(before) - scaled(before - weight);
         }
         offsets = ranks.gather<std::size_t>(offsets).values;
         offsets.insert(offsets.begin(), 0);

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -11,18 +12,13 @@
 
 namespace catmotif::mpi {
 
-/// If `parameters` leave the radius open, calls `choose` on every rank with the rows to choose it from. Collective.
-template <std::invocable<const SparseMatrix<>&> Choose>
-void with_radius_sample(Communicator& ranks, const SparseMatrix<>& share, const DecompositionParameters& parameters,
-                        Choose choose) {
-    if (parameters.radius || parameters.max_patterns != 0) {
-        return;
-    }
-    if (ranks.size() == 1) {
-        choose(share);
-    } else {
-        ranks.together([&] { choose(sample(ranks, share, radius_sample_rows, parameters.seed).rows); });
-    }
+/// One machine's `choose_parameters`, for the rows of all ranks. Collective.
+template <BinaryMatrix Matrix>
+std::optional<std::string> choose_parameters(Communicator& ranks, const Matrix& share,
+                                             DecompositionParameters& parameters, const RunOptions& run = {}) {
+    return detail::choose_parameters_by(parameters, run, [&](const auto& partitioner, const DecomposeOptions& options) {
+        return mpi::choose_radius(ranks, share, options, partitioner);
+    });
 }
 
 /// As one machine's `train`, on the parts that `read_matrix_part` gave the ranks. Every rank gets the model, with the
@@ -30,8 +26,7 @@ void with_radius_sample(Communicator& ranks, const SparseMatrix<>& share, const 
 [[nodiscard]] inline DecompositionModel train(Communicator& ranks, const Dataset& part,
                                               DecompositionParameters parameters = {}, const RunOptions& run = {}) {
     return ranks.together([&] {
-        with_radius_sample(ranks, part.matrix, parameters,
-                           [&](const SparseMatrix<>& rows) { choose_parameters(rows, parameters, run); });
+        mpi::choose_parameters(ranks, part.matrix, parameters, run);
         const auto decompose_part = [&](const auto& partitioner) {
             return mpi::decompose(ranks, part.matrix, decompose_options(parameters, run), partitioner,
                                   parameters.depth);

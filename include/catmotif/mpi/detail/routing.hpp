@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -20,17 +19,20 @@
 
 namespace catmotif::detail {
 
-/// Numbers the columns that any rank uses, alike on all.
-template <IndexType Index>
-void agree_on_columns(mpi::Communicator& ranks, DistinctRows<Index>& distinct, std::size_t columns) {
+/// This rank's distinct rows, with the columns that any rank uses numbered as one machine would: by first sight.
+template <BinaryMatrix Matrix>
+[[nodiscard]] DistinctRows<typename Matrix::Index> distinct_share(mpi::Communicator& ranks, const Matrix& share,
+                                                                  std::size_t workers) {
+    using Index = typename Matrix::Index;
+    const std::size_t columns = share.columns();
+    ranks.require_same(columns, "the number of columns");
+    DistinctRows<Index> distinct = distinct_rows(share, workers);
     std::vector<Index> all = distinct.originals;
-    std::sort(all.begin(), all.end());
     fold_ranks<Index>(
         ranks, [&] { return std::span<const Index>(all); },
         [&](std::size_t /*from*/, std::span<const Index> more) {
-            std::vector<Index> both;
-            std::set_union(all.begin(), all.end(), more.begin(), more.end(), std::back_inserter(both));
-            all.swap(both);
+            all.insert(all.end(), more.begin(), more.end());
+            all = ColumnCodes<Index>(columns, all).originals();
         });
     all = ranks.broadcast<Index>(0, all);
     const ColumnCodes<Index> codes(columns, all);
@@ -42,6 +44,7 @@ void agree_on_columns(mpi::Communicator& ranks, DistinctRows<Index>& distinct, s
     }
     distinct.rows.columns = all.size();
     distinct.originals = std::move(all);
+    return distinct;
 }
 
 /// The column space of all ranks' rows. Throws LimitError as `check_countable` does.
@@ -142,19 +145,34 @@ public:
     [[nodiscard]] const PreparedRows& rows() const noexcept { return rows_; }
 
     /// From the label of each of `rows()`, those of the rows that this rank was given.
-    [[nodiscard]] std::vector<Label> send_back(std::span<const Id> labels) const {
-        std::vector<Label> answers(distinct_of_.size());
-        std::transform(distinct_of_.begin(), distinct_of_.end(), answers.begin(), [&](Id row) { return labels[row]; });
+    [[nodiscard]] std::vector<Label> own_labels(std::span<const Id> labels) const {
+        return send_back<Label>([&](Id row) { return labels[row]; });
+    }
+
+    /// For each row that this rank was given, its weight on all ranks; or 0, if an earlier rank has it too.
+    [[nodiscard]] std::vector<Weight> own_weights_at_first_sight() const {
+        std::vector<Weight> left = rows_.weights;
+        return send_back<Weight>([&](Id row) { return std::exchange(left[row], 0); });
+    }
+
+private:
+    /// Answers the rows that came, in the order of their ranks, and returns the answers to this rank's.
+    template <mpi::Plain T, std::invocable<Id> Answer>
+    [[nodiscard]] std::vector<T> send_back(Answer answer) const {
+        std::vector<T> answers;
+        answers.reserve(distinct_of_.size());
+        for (const Id row : distinct_of_) {
+            answers.push_back(answer(row));
+        }
         const auto start = [&](std::size_t rank) { return starts_[rank]; };
         answers = ranks_->exchange(stretches(answers, ranks_->size(), start)).values;
-        std::vector<Label> own(answers.size());
+        std::vector<T> own(answers.size());
         for (std::size_t at = 0; at < answers.size(); ++at) {
             own[sent_.ids[at]] = answers[at];
         }
         return own;
     }
 
-private:
     [[nodiscard]] static WeightedRows pick(const RowList& list, std::span<const Weight> weights,
                                            std::span<const Id> picks) {
         WeightedRows picked;

@@ -23,7 +23,7 @@ public:
     /// `weights` are those of all ranks' rows.
     void run(std::span<const Weight> weights, Id pinned) {
         constexpr std::size_t waves = 16;
-        constexpr int last_waves = 8;
+        constexpr int last_waves = 64;
         // Equally light patterns stand rank by rank, and one rank would have all the work of a wave.
         std::vector<Id> order = reassignment_->link_members(weights, pinned);
         radix_sort(order, [](Id pattern) { return scramble(pattern / 32) & 0xffffU; });

@@ -75,15 +75,32 @@ struct SharedEngine : Engine {
         for (std::size_t pattern = 0; pattern < clustering.size(); ++pattern) {
             clustering.sizes[pattern] = rows.space.true_size(clustering.patterns.row(pattern));
         }
-        clustering.homes.assign(clustering.size(), 0);
-        clustering.parents = {0};
+        join_trees(clustering);
         whole.tidy(clustering, rows, runtime.workers);
         return clustering;
     }
 
+    /// Puts the groups below every rank's root under one root.
+    void join_trees(Clustering& clustering) const {
+        mpi::Communicator& ranks = *whole.ranks;
+        const std::vector<std::uint64_t> starts = ranks.starts(clustering.parents.size());
+        static_cast<void>(checked_cast<Id>(starts.back(), "the number of groups"));
+        for (std::vector<Id>* groups : {&clustering.homes, &clustering.parents}) {
+            for (Id& group : *groups) {
+                group += group == 0 ? 0 : static_cast<Id>(starts[ranks.rank()]);
+            }
+            *groups = ranks.gather<Id>(*groups).values;
+        }
+    }
+
+    /// A group that lies on two ranks has a centre on each, and each saves a few errors. So that only one stays, a
+    /// pattern costs at least a sixteenth of the mean weight of a pattern.
     void polish(Clustering& clustering, const PreparedRows& rows, double radius) const {
         if (refines) {
-            refine(clustering, rows, Ball(metric, radius), pattern_cost, runtime, whole);
+            const Weight total =
+                whole.ranks->total(std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0}));
+            const std::uint64_t least = total / (16 * clustering.size() + 1);
+            refine(clustering, rows, Ball(metric, radius), std::max(pattern_cost, least), runtime, whole);
         }
     }
 
@@ -138,9 +155,13 @@ struct SharedEngine : Engine {
         whole.tidy(clustering, rows, runtime.workers);
     }
 
-    /// The ranks' own trees do not fit together, so the tree comes from splitting the weighted patterns. It only
-    /// groups them: no row changes its pattern.
-    void grow_tree(Clustering& clustering, const PreparedRows& rows, double radius) const {
+    /// Joined trees show a group that spans ranks once for each, which spoils a tree of few groups. Splitting the
+    /// weighted patterns gives a better one, where that is quick. No row changes its pattern.
+    void regrow_small_tree(Clustering& clustering, const PreparedRows& rows, double radius) const {
+        constexpr std::size_t most_patterns = 10'000;
+        if (clustering.size() > most_patterns) {
+            return;
+        }
         Clustering tree = Engine::split(as_rows(clustering, rows), radius);
         for (std::size_t pattern = 0; pattern < clustering.size(); ++pattern) {
             clustering.homes[pattern] = static_cast<Id>(tree.parents.size()) + tree.labels[pattern];
