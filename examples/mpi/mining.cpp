@@ -29,13 +29,25 @@ private:
         }
         const Stopwatch reading;
         Dataset data = read_input(run, job_.input);
-        const MiningSource source{[&] { return mpi::mine(ranks(), data.matrix, job_.options); }, std::move(data.items),
-                                  reading.seconds()};
+        const MiningSource source{[&] { return make_miner(data.matrix); }, std::move(data.items), reading.seconds()};
         if (run.team.leads()) {
             return report_mining(job_, source);
         }
         source.make_miner();
         return {};
+    }
+
+    [[nodiscard]] Miner make_miner(const SparseMatrix<>& share) const {
+        try {
+            return mpi::mine(ranks(), share, job_.options);
+        } catch (const TooManyResults& error) {
+            if (ranks().size() == 1) {
+                throw;
+            }
+            throw LimitError(
+                error.excess() +
+                "; several ranks hold every frequent itemset, so use --max-length N, a higher --support, or one rank");
+        }
     }
 
     MiningJob job_;

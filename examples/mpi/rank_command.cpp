@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <thread>
 #include <vector>
 
 #include <sys/resource.h>
+
+#include <catmotif/core/parallel.hpp>
 
 namespace catmotif::cli {
 namespace {
@@ -34,6 +37,10 @@ std::string_view first_records(std::string_view text) {
 }  // namespace
 
 Summary RankCommand::run(Run& run) {
+    if (run.threads == 0 && ranks_->on_this_machine() > 1) {
+        const std::size_t cores = std::thread::hardware_concurrency() / ranks_->on_this_machine();
+        run.threads = static_cast<int>(std::clamp<std::size_t>(cores, 1, worker_count(0)));
+    }
     Summary summary = work(run);
     const RankCost own{ranks_->traffic(), peak_resident_bytes()};
     std::vector<Summary> costs;

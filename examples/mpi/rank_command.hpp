@@ -16,7 +16,7 @@ class RankCommand : public Command {
 public:
     explicit RankCommand(mpi::Communicator& ranks) noexcept : ranks_(&ranks) {}
 
-    /// `work`, and then what each rank has cost.
+    /// `work`, by default on this rank's part of its machine's cores; and then what each rank has cost.
     Summary run(Run& run) final;
 
 protected:

@@ -64,6 +64,10 @@ public:
         MPI_Comm_set_errhandler(ranks_, MPI_ERRORS_ARE_FATAL);
         rank_ = ask([&](int* answer) { return MPI_Comm_rank(ranks_, answer); });
         size_ = ask([&](int* answer) { return MPI_Comm_size(ranks_, answer); });
+        MPI_Comm machine{};
+        MPI_Comm_split_type(ranks_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+        on_this_machine_ = ask([&](int* answer) { return MPI_Comm_size(machine, answer); });
+        MPI_Comm_free(&machine);
     }
     Communicator(const Communicator&) = delete;
     Communicator& operator=(const Communicator&) = delete;
@@ -75,6 +79,8 @@ public:
 
     [[nodiscard]] std::size_t rank() const noexcept { return rank_; }
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    /// The ranks that share this machine's cores and memory.
+    [[nodiscard]] std::size_t on_this_machine() const noexcept { return on_this_machine_; }
     [[nodiscard]] const Traffic& traffic() const noexcept { return traffic_; }
 
     /// Runs `work`, which may use this communicator. If it throws on any rank, the others stop at their next step, and
@@ -299,6 +305,7 @@ private:
     MPI_Comm ranks_{};
     std::size_t rank_ = 0;
     std::size_t size_ = 1;
+    std::size_t on_this_machine_ = 1;
     std::size_t piece_bytes_;
     bool guarded_ = false;
     Traffic traffic_;
