@@ -71,14 +71,16 @@ struct Assembled {
     rows.list = {};
     rows.loners.weights = std::vector<Weight>();
 
-    const std::vector<Id> order = order_by(weights, Direction::falling);
-    std::vector<Id> homes(order.size());
+    // A million loners make each of these lists large, so each goes as soon as it has served.
+    std::vector<Id> order = order_by(weights, Direction::falling);
     done.weights.resize(order.size());
+    std::transform(order.begin(), order.end(), done.weights.begin(), [&](Id pattern) { return weights[pattern]; });
+    weights = std::vector<Weight>();
+    std::vector<Id> homes(order.size());
     done.patterns.offsets.reserve(order.size() + 1);
     done.patterns.ids.reserve(std::accumulate(clustering.sizes.begin(), clustering.sizes.end(), loners.ids.size()) +
                               2 * rows.space.size() + 1);
     for (std::size_t at = 0; at < order.size(); ++at) {
-        done.weights[at] = weights[order[at]];
         if (order[at] < clustering.size()) {
             rows.space.decode(clustering.patterns.row(order[at]), done.patterns.ids);
             done.patterns.close();
@@ -87,15 +89,18 @@ struct Assembled {
             done.patterns.add(loners.row(order[at] - clustering.size()));
         }
     }
-    const std::vector<Id> numbers = inverse_order(order);
     const std::size_t engine_rows = clustering.labels.size();
-    done.labels.resize(engine_rows + loners.rows());
+    const std::size_t all_rows = engine_rows + loners.rows();
+    rows.loners = {};
+    order = inverse_order(order);
+    done.labels.resize(all_rows);
     for (Id row = 0; row < done.labels.size(); ++row) {
         const Id place = rows.place(row);
         done.labels[row] =
-            numbers[place < engine_rows ? clustering.labels[place] : clustering.size() + place - engine_rows];
+            order[place < engine_rows ? clustering.labels[place] : clustering.size() + place - engine_rows];
     }
     rows = {};
+    order = std::vector<Id>();
     done.hierarchy = build_hierarchy(std::move(homes), std::move(clustering.parents));
     return done;
 }

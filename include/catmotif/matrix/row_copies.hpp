@@ -37,6 +37,9 @@ public:
 
     [[nodiscard]] std::span<const Member> members() const noexcept { return members_; }
 
+    /// Frees the table, which the next `add` builds again.
+    void forget_slots() noexcept { slots_ = std::vector<Member>(); }
+
     /// Writes the member number of each candidate to `numbers`, adding those that are new.
     void add(std::span<const Member> candidates, Id* numbers) {
         make_room(members_.size() + candidates.size());
@@ -69,7 +72,8 @@ private:
         if (2 * members <= slots_.size()) {
             return;
         }
-        slots_.assign(std::bit_ceil(3 * members), Member{});
+        forget_slots();
+        slots_.resize(std::bit_ceil(2 * members));
         for (Id number = 0; number < members_.size(); ++number) {
             std::size_t at = members_[number].hash & (slots_.size() - 1);
             while (slots_[at].row != no_id) {
@@ -101,6 +105,9 @@ private:
             }
             set.add(candidates, &copies.distinct_of[start]);
         }
+        if (begin != 0) {
+            set.forget_slots();
+        }
         sets[begin / stretch] = std::move(set);
     });
     for (std::size_t part = 1; part < sets.size(); ++part) {
@@ -111,6 +118,7 @@ private:
             copies.distinct_of[row] = numbers[copies.distinct_of[row]];
         }
     }
+    sets.front().forget_slots();
     copies.first_of.reserve(sets.front().members().size());
     for (const RowSet::Member& member : sets.front().members()) {
         copies.first_of.push_back(member.row);
