@@ -43,7 +43,7 @@ class Assign final : public Command {
             throw ArgumentError("MODEL and INPUT cannot both be standard input; give a file for one");
         }
         const std::string bytes = read_model_file(model_);
-        if (detail::read_model_header(bytes).kind == ModelKind::stream) {
+        if (model_kind(bytes) == ModelKind::stream) {
             return to_clusters(run, parse_stream_model(bytes, {}, {.threads = run.threads}, model_));
         }
         return to_patterns(run, parse_decomposition_model(bytes, ModelParts::patterns, run_options(run), model_));

@@ -45,9 +45,7 @@ void declare_policies(Options& options, DecompositionParameters& parameters) {
 }
 
 void DecomposeRequest::declare(Options& options) {
-    const auto set_radius = [this](const std::string& text) {
-        parameters.radius = text.ends_with('%') ? parse_fraction("--radius", text) : parse_number("--radius", text);
-    };
+    const auto set_radius = [this](const std::string& text) { parameters.radius = parse_radius("--radius", text); };
     options.custom("--radius", "R", set_radius,
                    "The farthest that a row may be from its pattern: mismatches, or for jaccard a fraction (default: "
                    "chosen from the data)");

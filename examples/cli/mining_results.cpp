@@ -104,7 +104,8 @@ Summary report_results(MiningJob& job, const MiningSource& source) {
                                : "Each was recounted on the rows; those that the summary lacks are missing");
     }
     if (survey.count == 0) {
-        summary.line(job.rules ? "A lower --support or --confidence may find some" : "A lower --support may find some");
+        const std::string threshold = job.options.min_count ? "--min-count" : "--support";
+        summary.line("A lower " + threshold + (job.rules ? " or --confidence" : "") + " may find some");
     }
     if (!job.out) {
         if (survey.count > survey.top.size()) {

@@ -71,6 +71,10 @@ double parse_fraction(const std::string& option, const std::string& text) {
     return value;
 }
 
+double parse_radius(const std::string& option, const std::string& text) {
+    return text.ends_with('%') ? parse_fraction(option, text) : parse_number(option, text);
+}
+
 std::size_t parse_choice(const std::string& option, const std::string& text, const std::vector<std::string>& words) {
     const auto found = std::find(words.begin(), words.end(), text);
     if (found == words.end()) {
@@ -105,6 +109,10 @@ Option& Options::input(const std::string& name, const std::string& value_name, s
 Option& Options::output(const std::string& name, const std::string& value_name, Output& output,
                         const std::string& help) {
     const auto set = [name, &output, run = run_](const std::string& text) {
+        if (text.ends_with(".gz")) {
+            throw ArgumentError(name + " does not compress, so its file may not end in .gz; give " + name +
+                                " - and pipe that to gzip, or give another name");
+        }
         run->plan(name, nonempty_path(name, text), output);
     };
     return custom(name, value_name, set, help);

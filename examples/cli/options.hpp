@@ -47,6 +47,8 @@ std::uint64_t parse_count(const std::string& option, const std::string& text, st
 double parse_number(const std::string& option, const std::string& text);
 /// Reads `0.02` and `2%` as the same double. The range is for the caller to check.
 double parse_fraction(const std::string& option, const std::string& text);
+/// A number, or a percentage for a distance that is a fraction.
+double parse_radius(const std::string& option, const std::string& text);
 std::size_t parse_choice(const std::string& option, const std::string& text, const std::vector<std::string>& words);
 
 /// What a command takes. Each call binds a variable, which may be a `std::optional` to show whether it was given.

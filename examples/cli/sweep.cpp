@@ -16,9 +16,14 @@ const Summary::Value* sweep_value(const Summary& run, const std::string& key) {
 }  // namespace
 
 void Sweep::declare(Options& options, const std::string& parameter) {
-    options.value("--from", "X", from, "The first " + parameter);
-    options.value("--to", "X", to, "The last " + parameter + " (default: one that suits the data)");
-    options.value("--step", "X", step, "From one " + parameter + " to the next");
+    const auto parse = parameter == "radius" ? parse_radius : parse_number;
+    const auto bind = [&](const std::string& name, std::optional<double>& target, const std::string& help) {
+        options.custom(
+            name, "X", [name, parse, &target](const std::string& text) { target = parse(name, text); }, help);
+    };
+    bind("--from", from, "The first " + parameter);
+    bind("--to", to, "The last " + parameter + " (default: one that suits the data)");
+    bind("--step", step, "From one " + parameter + " to the next");
     options.output("--out", "FILE", out_, "Write one record for each run");
     options.output("--report", "PAGE.html", report_, "Write a page with the curves");
 }

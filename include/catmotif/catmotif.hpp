@@ -2,6 +2,7 @@
 
 // Everything but io/gzip.hpp and mpi/, which need libraries of their own.
 
+#include <catmotif/core/sweep_range.hpp>
 #include <catmotif/decompose/cut.hpp>
 #include <catmotif/decompose/nearest.hpp>
 #include <catmotif/decompose/partitioner.hpp>
@@ -10,6 +11,7 @@
 #include <catmotif/generate/patterns.hpp>
 #include <catmotif/generate/quest.hpp>
 #include <catmotif/io/basket_writer.hpp>
+#include <catmotif/io/itemset_writer.hpp>
 #include <catmotif/io/read_matrix.hpp>
 #include <catmotif/io/read_part.hpp>
 #include <catmotif/io/table_reader.hpp>
@@ -24,6 +26,7 @@
 #include <catmotif/model/row_spool.hpp>
 #include <catmotif/model/stream_model.hpp>
 #include <catmotif/model/stream_trainer.hpp>
+#include <catmotif/model/summary_rows.hpp>
 #include <catmotif/model/table_adapter.hpp>
 #include <catmotif/model/table_assigner.hpp>
 #include <catmotif/model/training.hpp>

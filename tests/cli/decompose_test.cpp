@@ -158,6 +158,10 @@ TEST_CASE("a sweep of radii reads a pipe once, and equals single runs") {
     CHECK_THAT(folder.read("s.html"), contains("<polyline"));
     CHECK(summary_from({"sweep", "decompose", "-"}, rows)["runs"].size() >= 5);
     CHECK(run_command({"sweep", "decompose", "-", "--from", "3", "--to", "1"}, rows).status == 2);
+    const auto shares = summary_from(
+        {"sweep", "decompose", "-", "--distance", "jaccard", "--from", "25%", "--to", "50%", "--step", "25%"},
+        rows)["runs"];
+    CHECK((shares.size() == 2 && shares[0]["radius"] == 0.25));
 }
 
 TEST_CASE("generate patterns writes rows and their true groups, by the seed") {

@@ -44,6 +44,7 @@ TEST_CASE("itemsets and rules write their results") {
 }
 
 TEST_CASE("Without --out, mining shows the count and the top twenty") {
+    CHECK_THAT(run_command({"itemsets", "-", "--min-count", "9"}, shop_baskets).out, contains("A lower --min-count"));
     const nlohmann::json closed = mining_summary({"itemsets", "-", "--support", "0.5", "--closed"}, shop_baskets);
     CHECK(closed["rows"] == 4);
     CHECK(closed["min_count"] == 2);

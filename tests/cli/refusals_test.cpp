@@ -68,6 +68,7 @@ TEST_CASE("bad data ends with status 1, bad usage with 2, and neither harms an e
     check(good, {"--separator", "ab"}, 2, "--separator takes one character");
     check(good, {"--threads", "-1"}, 2, "--threads takes");
     check(good, {"--no-such-option"}, 2, "--help");
+    check(good, {"--save", folder / "a.model.gz"}, 2, "--save does not compress");
     check(labels, {}, 2, "is an input, and --labels would overwrite it");
     check(good, {"--save", folder / "./labels.csv"}, 2, "give each a file of its own");
 }

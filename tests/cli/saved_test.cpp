@@ -33,6 +33,17 @@ TEST_CASE("assign warns of a file of another layout, and reads it when told") {
                !contains("never saw"));
 }
 
+TEST_CASE("assign warns when the model's header would take a basket") {
+    const TempFolder folder;
+    const std::string model = folder / "a.model";
+    const std::string baskets = "tea,jam\ntea\njam,bun,tea\n";
+    const std::string headed = "first,second,third\n" + baskets;
+    printed_by({"decompose", "-", "--radius", "1", "--save", model}, headed);
+    CHECK_THAT(run_command({"assign", model, "-"}, baskets).err, contains("give --no-header"));
+    CHECK_THAT(run_command({"assign", model, "-"}, headed).err, !contains("warning"));
+    CHECK(summary_from({"assign", model, "-", "--no-header"}, baskets)["rows"] == 3);
+}
+
 TEST_CASE("assign places rows in the clusters of a stream") {
     const TempFolder folder;
     const std::string model = folder / "animals.model";

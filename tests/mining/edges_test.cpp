@@ -88,6 +88,9 @@ TEST_CASE("Huge results are counted, and never listed") {
         for_each_itemset(basket, {.min_count = 1}, [](const Itemset&) { throw std::logic_error("listed"); }),
         TooManyResults);
     CHECK_THROWS_AS(find_rules(basket, {.min_count = 1}), TooManyResults);
+    std::size_t rules = 0;
+    for_each_rule(basket, {.min_count = 1, .max_length = 2}, [&](const Rule&) { ++rules; });
+    CHECK(rules == 1980);
     CHECK_THROWS_AS(count_itemsets(basket, {.min_count = 1, .algorithm = MiningAlgorithm::apriori}), TooManyResults);
 }
 

@@ -53,18 +53,6 @@ struct WeightedRows {
     RowList list{};
     std::vector<Weight> weights{};
     std::size_t columns = 0;
-
-    /// The weight of the rows that hold each column.
-    [[nodiscard]] std::vector<Weight> column_counts() const {
-        std::vector<Weight> counts(columns);
-        for (std::size_t row = 0; row < list.rows(); ++row) {
-            const Weight weight = weights[row];
-            for (const Id column : list.row(row)) {
-                counts[column] += weight;
-            }
-        }
-        return counts;
-    }
 };
 
 /// For each label below `count`, the positions that carry it, rising.

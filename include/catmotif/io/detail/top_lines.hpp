@@ -55,6 +55,10 @@ public:
         if (options.header == true) {
             header = true;
             titles = named_header().value_or(above_header);
+            // A header above baskets names nothing that a model could miss, so a lost basket would go unseen.
+            if (options.reused && may_be_baskets && !named_header() && !HeaderGuess(rows.subspan(titles)).header()) {
+                doubt = "the first line is read as a header, as in the model's file; if it is data, give --no-header";
+            }
             return;
         }
         const bool guessed = !options.header.has_value() && !(options.separator == ' ' && may_be_baskets);
