@@ -1,5 +1,6 @@
 #include "decompose.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -91,14 +92,15 @@ private:
     void write_labels(const Dataset& data, std::span<const Label> labels) {
         DecomposeOutputs& outputs = request_.outputs;
         std::size_t row = 0;
+        const auto format = [&](RecordBuffer& records) {
+            const std::size_t first = row;
+            for (const std::size_t end = std::min(labels.size(), first + 4096); row < end; ++row) {
+                start_row(records, data.ids, row, data.first_row).integer(labels[row]);
+            }
+            return row != first;
+        };
         funnel_labels(
-            outputs.labels, [&] { outputs.write_labels(data.ids, labels); },
-            [&](std::string_view records) { outputs.label_records().append(records); },
-            [&](RecordBuffer& records) {
-                for (; row < labels.size(); ++row) {
-                    start_row(records, data.ids, row, data.first_row).integer(labels[row]);
-                }
-            });
+            outputs.labels, [&]() -> RecordWriter& { return outputs.label_records(); }, format, SIZE_MAX);
     }
 
     DecomposeRequest request_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <thread>
 #include <vector>
 
@@ -26,12 +27,6 @@ std::uint64_t peak_resident_bytes() {
 #else
     return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
 #endif
-}
-
-/// Whole records from the start of `text`, few enough to stay in the cache.
-std::string_view first_records(std::string_view text) {
-    constexpr std::size_t about = std::size_t{1} << 20U;
-    return text.substr(0, std::min(text.find('\n', about), text.size()) + 1);
 }
 
 }  // namespace
@@ -67,29 +62,34 @@ void RankCommand::refuse_if_several(bool given, const std::string& option, const
     }
 }
 
-void RankCommand::funnel_labels(const Output& labels, const std::function<void()>& write_own,
-                                const std::function<void(std::string_view)>& write,
-                                const std::function<void(RecordBuffer&)>& format) const {
+void RankCommand::funnel_labels(const Output& labels, const std::function<RecordWriter&()>& open,
+                                const std::function<bool(RecordBuffer&)>& format, std::size_t bytes_ahead) const {
+    constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
     RecordBuffer records(record_format(labels.path()), {"row", "cluster"});
-    if (ranks_->rank() == 0) {
-        write_own();
-    } else {
-        format(records);
-    }
-    std::string_view left = records.view();
-    for (std::size_t turn = 1; turn < ranks_->size();) {
-        const bool sends = turn == ranks_->rank();
-        if (sends && left.empty()) {
-            records.clear();
-            format(records);
-            left = records.view();
+    std::deque<std::string> pieces;
+    const auto format_piece = [&] {
+        records.clear();
+        while (records.view().size() < piece_bytes && format(records)) {
         }
-        const std::string_view piece = sends ? first_records(left) : "";
-        left.remove_prefix(piece.size());
+        return !pieces.emplace_back(records.view()).empty();
+    };
+    if (ranks_->rank() == 0) {
+        for (RecordWriter& writer = open(); format(writer);) {
+        }
+    } else {
+        while (pieces.size() < bytes_ahead / piece_bytes && format_piece()) {
+        }
+    }
+    for (std::size_t turn = 1; turn < ranks_->size();) {
+        std::string piece;
+        if (turn == ranks_->rank() && (!pieces.empty() || format_piece())) {
+            piece = std::move(pieces.front());
+            pieces.pop_front();
+        }
         if (ranks_->total(piece.size()) == 0) {
             ++turn;
         } else if (const std::vector<char> got = ranks_->send<char>(0, piece).values; !got.empty()) {
-            write({got.data(), got.size()});
+            open().append({got.data(), got.size()});
         }
     }
 }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include <catmotif/mpi/communicator.hpp>
 
@@ -30,11 +30,10 @@ protected:
     /// Throws ArgumentError if an option that only one rank can serve was `given` to several.
     void refuse_if_several(bool given, const std::string& option, const std::string& why) const;
 
-    /// Hands the labels of ranks 1, 2 and so on to `write` on rank 0, which runs `write_own` first. The others format
-    /// theirs meanwhile: `format` adds the next records to a buffer, or none at the end.
-    void funnel_labels(const Output& labels, const std::function<void()>& write_own,
-                       const std::function<void(std::string_view)>& write,
-                       const std::function<void(RecordBuffer&)>& format) const;
+    /// Writes the labels of all ranks, in order, to the writer that `open` gives on rank 0. `format` adds a rank's next
+    /// few records, or returns false. While a rank waits for its turn, it formats up to `bytes_ahead`.
+    void funnel_labels(const Output& labels, const std::function<RecordWriter&()>& open,
+                       const std::function<bool(RecordBuffer&)>& format, std::size_t bytes_ahead) const;
 
 private:
     mpi::Communicator* ranks_;

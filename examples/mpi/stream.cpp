@@ -150,18 +150,10 @@ private:
     }
 
     void write_labels(WaitingLabels& waiting) {
-        constexpr std::size_t bytes_ahead = std::size_t{16} << 20U;
+        constexpr std::size_t bytes_ahead = std::size_t{32} << 20U;
         funnel_labels(
-            outputs_.labels,
-            [&] {
-                while (waiting.format(outputs_.label_records())) {
-                }
-            },
-            [&](std::string_view records) { outputs_.label_records().append(records); },
-            [&](RecordBuffer& records) {
-                while (records.view().size() < bytes_ahead && waiting.format(records)) {
-                }
-            });
+            outputs_.labels, [&]() -> RecordWriter& { return outputs_.label_records(); },
+            [&](RecordBuffer& records) { return waiting.format(records); }, bytes_ahead);
     }
 };
 

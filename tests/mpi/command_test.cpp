@@ -110,6 +110,16 @@ TEST_CASE("ids, classes, lists of files and reports work on several ranks", "[co
     }
 }
 
+TEST_CASE("megabytes of labels arrive whole and in order", "[command]") {
+    const Jobs jobs;
+    jobs.shell("yes 'a,b\nc,d\na,b' | head -n 600000 > t.csv");
+    for (const std::string job : {"decompose t.csv --no-header --radius 0", "stream t.csv --no-header --threshold 2"}) {
+        jobs.run(0, job + " --labels one");
+        jobs.run(3, job + " --labels three");
+        CHECK((jobs.read("one") == jobs.read("three")));
+    }
+}
+
 TEST_CASE("a resumed stream goes on from the model on several ranks", "[command]") {
     const Jobs jobs;
     jobs.write("1.csv", kinds_table(0, 1000));

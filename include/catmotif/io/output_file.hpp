@@ -173,6 +173,16 @@ private:
         }
     }
 
+    /// Lets the disk work on a long file while the rest is made, so that `sync` has little to wait for.
+    void write_behind([[maybe_unused]] std::size_t written) noexcept {
+#ifdef SYNC_FILE_RANGE_WRITE
+        if (replaces() && (behind_ += written) >= std::size_t{8} << 20U) {
+            behind_ = 0;
+            ::sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        }
+#endif
+    }
+
     void send(std::string_view bytes) {
         const std::string shown = terminal_ ? terminal_safe(bytes, "\n\t") : std::string();
         for (bytes = terminal_ ? shown : bytes; !bytes.empty();) {
@@ -180,6 +190,7 @@ private:
             const ssize_t written = ::write(file_.get(), bytes.data(), bytes.size());
             if (written >= 0) {
                 bytes.remove_prefix(static_cast<std::size_t>(written));
+                write_behind(static_cast<std::size_t>(written));
             } else if (errno == EPIPE) {
                 throw ClosedPipe({name_}, "the program that was reading it has ended");
             } else if (errno == EAGAIN) {
@@ -196,6 +207,7 @@ private:
     std::filesystem::path draft_;
     detail::Descriptor file_;
     std::string buffer_;
+    std::size_t behind_ = 0;
     bool standard_ = false;
     bool terminal_ = false;
     bool synced_ = false;
