@@ -131,7 +131,7 @@ private:
             const Id column = at < ids.size() ? ids[at] : index_->last_column();
             signature ^= at < ids.size() ? signature_of(column) : 0;
             const std::size_t end = std::min(index_->end(column), index_->begin(column) + postings_cap(at));
-            bool own_unmet = query_.excluded_is_row;
+            bool own_unmet = query_.excluded_is_row && at < ids.size();  // In the last column, lengths alone differ.
             for (std::size_t block = index_->begin(column); block < end; block += screen_width) {
                 unsigned passed = screen_until_pass(postings, block, end, signature, query_.reach - before, set);
                 if (passed == 0) {
