@@ -78,6 +78,23 @@ TEST_CASE("planted patterns come back") {
     }
 }
 
+TEST_CASE("at a wide radius, long rows of many clusters still give one pattern for each") {
+    constexpr std::size_t clusters = 800;
+    Random random(3);
+    const auto any_column = [&] { return static_cast<std::uint32_t>(random.below(2048)); };
+    std::vector<Columns> centres(clusters, Columns(50));
+    for (Columns& centre : centres) {
+        std::ranges::generate(centre, any_column);
+    }
+    SparseMatrix<> matrix;
+    for (std::size_t row = 0; row < 20 * clusters; ++row) {
+        Columns ones = centres[row % clusters];
+        std::ranges::transform(ones, ones.begin(), [&](auto one) { return random.chance(0.1) ? any_column() : one; });
+        matrix.add_row(ones);
+    }
+    CHECK(decompose(matrix, {.radius = 0.65}, JaccardDistance{}).size() == clusters);
+}
+
 TEST_CASE("the radius chosen is the one used, and comes with its reason") {
     const SparseMatrix<> matrix = generate_patterns({.rows = 3000}).matrix;
     const RadiusChoice choice = choose_radius(matrix, {}, JaccardDistance{});

@@ -59,6 +59,7 @@ public:
         if (visited_.empty() || ++visit_ == 0) {
             marks_.make_room(index_->last_column());
             visited_.assign(index_->patterns().rows() + 1, 0);
+            sighted_.assign(effort_ == Effort::capped ? visited_.size() : 0, 0);
             reaches_.resize(metric_.xor_invariant() ? 512 : 4096);
             visit_ = 1;
         }
@@ -68,7 +69,13 @@ public:
         if (query.limit >= 0) {
             tighten(query.limit);
             dispatch(set_, [this](auto tag) CATMOTIF_KERNEL {
-                search(tag);
+                comparisons_left_ = effort_ == Effort::exact ? patience() : comparisons_cap;
+                // At a wide reach most postings pass the screen. So look first at those that are plainly alike.
+                std::size_t widest = query_.reach >= 16 ? std::min<std::size_t>(17, 2 * query_.ids.size() / 3) : no_id;
+                do {
+                    search(widest, tag);
+                } while (std::exchange(widest, no_id) < query_.reach && comparisons_left_ != 0 &&
+                         (effort_ == Effort::exact || best_.pattern == no_id));
                 if (effort_ == Effort::exact && comparisons_left_ == 0) {
                     index_->packed().scan(query_.ids, query_.strangers, query_.reach, bits_, tag,
                                           [this](Id pattern, std::size_t mismatches) { offer(pattern, mismatches); });
@@ -117,23 +124,26 @@ private:
         return effort_ == Effort::exact ? no_id : std::size_t{256} >> std::min<std::size_t>(at, 3);
     }
 
+    /// Considers the patterns that may be within the reach, and seem to be within `widest`.
     template <class Set>
-    CATMOTIF_KERNEL void search(Set set) {
+    CATMOTIF_KERNEL void search(std::size_t widest, Set set) {
         const std::span<const Id> ids = query_.ids;
         const std::uint64_t* const postings = index_->postings();
         std::uint64_t signature = 0;
         for (const Id column : ids) {
             signature ^= signature_of(column);
         }
-        comparisons_left_ = effort_ == Effort::exact ? patience() : comparisons_cap;
-        for (std::size_t at = 0, before = query_.strangers; at <= ids.size() && before <= query_.reach;
-             ++at, ++before) {
+        // Signatures tell long rows apart no further. But a near pattern is in many of the row's lists, and others in
+        // one.
+        const bool second_sight = effort_ == Effort::capped && std::min(widest, query_.reach) >= 24 && ids.size() >= 24;
+        const auto reach = [&] { return std::min(widest, query_.reach); };
+        for (std::size_t at = 0, before = query_.strangers; at <= ids.size() && before <= reach(); ++at, ++before) {
             const Id column = at < ids.size() ? ids[at] : index_->last_column();
             signature ^= at < ids.size() ? signature_of(column) : 0;
             const std::size_t end = std::min(index_->end(column), index_->begin(column) + postings_cap(at));
             bool own_unmet = query_.excluded_is_row && at < ids.size();  // In the last column, lengths alone differ.
             for (std::size_t block = index_->begin(column); block < end; block += screen_width) {
-                unsigned passed = screen_until_pass(postings, block, end, signature, query_.reach - before, set);
+                unsigned passed = screen_until_pass(postings, block, end, signature, reach() - before, set);
                 if (passed == 0) {
                     break;
                 }
@@ -145,10 +155,14 @@ private:
                     if (postings[posting] == make_posting(signature, at) && std::exchange(own_unmet, false)) {
                         continue;
                     }
+                    if (second_sight && at < ids.size() &&
+                        std::exchange(sighted_[index_->owner(posting)], visit_) != visit_) {
+                        continue;
+                    }
                     if (!consider(index_->owner(posting), before + least_mismatches(postings[posting], signature))) {
                         return;
                     }
-                    if (before > query_.reach) {
+                    if (before > reach()) {
                         return;
                     }
                 }
@@ -215,6 +229,7 @@ private:
     std::vector<std::uint64_t> bits_;
     Id visit_ = 0;
     std::vector<Id> visited_;
+    std::vector<Id> sighted_;
     std::vector<KnownReach> reaches_;
 };
 

@@ -211,8 +211,8 @@ struct AllRowsHere {
     }
 };
 
-/// Moves rows, drops patterns and re-centres, in rounds. Only a round that moved many centres leaves enough for another
-/// to gain.
+/// Moves rows, drops patterns and re-centres, in rounds. Only a round that moved many centres, or dropped most
+/// patterns, leaves enough for another to gain.
 template <class Whole = AllRowsHere>
 void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
             const Runtime& runtime, const Whole& whole = {}) {
@@ -252,7 +252,7 @@ void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, 
             moved = 0;
         }
         whole.tidy(clustering, rows, runtime.workers);
-        promising = 8 * moved > clustering.size();
+        promising = 8 * moved > clustering.size() || 2 * clustering.size() < old_cost.second;
     }
 }
 
