@@ -98,7 +98,7 @@ TEST_CASE("at a wide radius, long rows of many clusters still give one pattern f
 TEST_CASE("the radius chosen is the one used, and comes with its reason") {
     const SparseMatrix<> matrix = generate_patterns({.rows = 3000}).matrix;
     const RadiusChoice choice = choose_radius(matrix, {}, JaccardDistance{});
-    CHECK_THAT(choice.reason, contains("2000 rows, it best balanced the number of patterns (4)"));
+    CHECK_THAT(choice.reason, contains("2000 rows, it best balanced their number of patterns (4)"));
     CHECK(decompose(matrix, {}, JaccardDistance{}).radius() == choice.radius);
 }
 

@@ -117,19 +117,10 @@ private:
         slots_[at] = {hash, code};
         // Small tables stay an eighth full, since a collision costs a mispredicted branch.
         if (size() * (slots_.size() < 4096 ? 8 : 2) > slots_.size()) {
-            grow();
+            --shift_;
+            detail::double_table(slots_, [&](const Slot& slot) { return home(slot.key); });
         }
         return code;
-    }
-
-    void grow() {
-        const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
-        --shift_;
-        for (const Slot& slot : old) {
-            if (slot.code != absent) {
-                slots_[place(names_[slot.code], slot.key)] = slot;
-            }
-        }
     }
 
     std::vector<Slot> slots_ = std::vector<Slot>(8);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
+#include <vector>
 
 #include <catmotif/core/checked.hpp>
 
@@ -40,6 +43,21 @@ inline constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
     }
     std::memcpy(&word, bytes + size - sizeof word, sizeof word);
     return fold(hash, word);
+}
+
+/// Doubles a table that probes linearly. A slot is empty if it has the `code` of a new one.
+template <class Slot, std::invocable<const Slot&> Home>
+void double_table(std::vector<Slot>& slots, Home home) {
+    const std::vector<Slot> old = std::exchange(slots, std::vector<Slot>(slots.size() * 2));
+    for (const Slot& slot : old) {
+        if (slot.code != Slot{}.code) {
+            std::size_t at = home(slot);
+            while (slots[at].code != Slot{}.code) {
+                at = (at + 1) & (slots.size() - 1);
+            }
+            slots[at] = slot;
+        }
+    }
 }
 
 }  // namespace catmotif::detail

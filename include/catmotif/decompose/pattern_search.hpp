@@ -219,15 +219,15 @@ private:
     Metric metric_;
     Effort effort_;
     InstructionSet set_;
+    bool marked_ = false;
+    Id visit_ = 0;
     std::span<const std::uint8_t> dropped_;
 
     Query query_;
     PatternMatch best_;
     std::size_t comparisons_left_ = 0;
-    bool marked_ = false;
     ColumnMarks marks_;
     std::vector<std::uint64_t> bits_;
-    Id visit_ = 0;
     std::vector<Id> visited_;
     std::vector<Id> sighted_;
     std::vector<KnownReach> reaches_;

@@ -128,7 +128,7 @@ struct RowTotals {
                                                  std::max<std::uint64_t>(1, 12 * best.patterns * sampled));
     return {rungs[roomy && sampled == sample_size ? best.rung + best.rung / 4 : best.rung],
             "of the radii tried on " + std::to_string(sampled) + (sampled == 1 ? " row" : " rows") +
-                ", it best balanced the number of patterns (" + std::to_string(best.patterns) +
+                ", it best balanced their number of patterns (" + std::to_string(best.patterns) +
                 ") against the stored size",
             given.pattern_cost != 0 || !given.refines ? given.pattern_cost : rate};
 }

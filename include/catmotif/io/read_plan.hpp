@@ -38,6 +38,7 @@ struct ReadPlan {
     std::vector<std::string> header{};  ///< The names as the file has them, or none.
     bool bracketed = false;  ///< Lists of items stand in brackets, as Python and R print them: `['a', 'b']`, `{a,b}`.
     bool hurried = false;    ///< A pipe fell silent, so fewer lines than usual decided.
+    bool streaming = false;  ///< Its user takes tables alone.
 
     std::vector<std::string> columns{};  ///< The names of a line's cells. A basket may have more cells, or fewer.
     std::vector<std::uint32_t> attribute_columns{};  ///< The columns that have none of the roles below.

@@ -81,23 +81,10 @@ private:
         slots_[at] = {key.bits, group, code};
         // While it fits in a cache, a sparse table is worth more than its memory: a collision is a wrong branch.
         if (slots_.size() < 16384 ? size() * 16 > slots_.size() : size() * 3 > slots_.size() * 2) {
-            grow();
+            --shift_;
+            double_table(slots_, [&](const Slot& slot) { return home(slot.key, slot.group); });
         }
         return code;
-    }
-
-    void grow() {
-        const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
-        --shift_;
-        for (const Slot& slot : old) {
-            if (slot.code != absent) {
-                std::size_t at = home(slot.key, slot.group);
-                while (slots_[at].code != absent) {
-                    at = (at + 1) & (slots_.size() - 1);
-                }
-                slots_[at] = slot;
-            }
-        }
     }
 
     std::vector<Slot> slots_ = std::vector<Slot>(16);

@@ -183,6 +183,7 @@ inline void plan_arff(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
     auto& [reader, plan] = text;
     plan.options = checked_options(options, purpose);
     plan.options.progress = nullptr;
+    plan.streaming = purpose == Purpose::stream;
     open_encoding(reader, options);
     plan.format = find_format(reader, plan.options);
     if (plan.format == Format::matrix_market) {

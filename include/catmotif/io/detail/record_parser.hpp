@@ -139,6 +139,8 @@ private:
             cause += is_short ? "" : ", or give --split if the items are a list";
         } else if (least_ == 1) {
             cause += ", or give --header if a title stands above the header";
+        } else if (plan_->streaming) {
+            cause += "; a stream is a table, so for lists of items use decompose";
         } else if (plan_->layout() != Layout::baskets) {
             cause += ", or use --layout baskets if lines are lists of items";
         }
