@@ -91,7 +91,9 @@ class Decompose final : public Command {
     void declare(Options& options) override { request_.declare(options); }
 
     Summary run(Run& run) override {
-        auto& [input, parameters, outputs] = request_;
+        const Input& input = request_.input;
+        DecompositionParameters& parameters = request_.parameters;
+        DecomposeOutputs& outputs = request_.outputs;
         settle(run, parameters);
         const Stopwatch reading;
         Dataset data = read_input(run, input);

@@ -16,6 +16,12 @@ TEST_CASE("a stream is always a table") {
     CHECK(found == "2:7:1||/x 3:8:0|1|/y ");
     CHECK_THAT(table.note(), contains("as table") && contains("2 rows, 2 attributes"));
     CHECK_THROWS_AS(TableReader(std::make_unique<MemorySource>("a\n"), "text", {.item = "1"}), ArgumentError);
+
+    const auto read_ragged = [&] {
+        TableReader ragged(std::make_unique<MemorySource>("a,b\nc,d\ne,f,g\n"), "text", {});
+        read_rows_into(ragged, found);
+    };
+    CHECK_THROWS_WITH(read_ragged(), contains("use decompose") && !contains("--layout"));
 }
 
 TEST_CASE("every row before a malformed one is delivered, and none after it") {

@@ -54,7 +54,8 @@ std::string kinds_table(int first, int end) {
     std::string text = "name,kind,a,b\n";
     for (int row = first; row < end; ++row) {
         const std::string kind = std::to_string(row % (1 + row / 700));
-        text += "\"r\n" + std::to_string(row) + "\",k" + kind + ",x" + kind + ",y" + kind + '\n';
+        text += "\"r\n" + std::to_string(row) + '"';
+        text.append(",k").append(kind).append(",x").append(kind).append(",y").append(kind) += '\n';
     }
     return text;
 }
@@ -101,7 +102,8 @@ TEST_CASE("ids, classes, lists of files and reports work on several ranks", "[co
         std::vector<std::string> files;
         for (const int ranks : {0, 3}) {
             const std::string input = ranks == 0 ? " all.csv" : " 1.csv 2.csv";
-            CHECK_THAT(jobs.run(ranks, job + input + options), contains("with 0 rows outside"));
+            CHECK_THAT(jobs.run(ranks, std::string(job).append(input).append(options)),
+                       contains("with 0 rows outside"));
             files.push_back(jobs.read("labels.jsonl") + jobs.read("more") +
                             jobs.run(0, "assign model all.csv --out -"));
             CHECK_THAT(jobs.read("page"), contains("3,000"));
