@@ -6,6 +6,9 @@ cd "$(dirname "$0")/.."
 source cmake/packages.sh
 
 top=$PWD/build/portability
+jobs=$(getconf _NPROCESSORS_ONLN)
+tests=(test_{cli,mining,decompose,report,stream,model,io,generate,matrix,core})
+export OMP_WAIT_POLICY=passive
 need "${test_packages[@]}" clang libomp-dev g++-aarch64-linux-gnu qemu-user
 
 # conda FOLDER ARGUMENT...: installs packages of conda-forge, once.
@@ -32,7 +35,8 @@ prepare() {
             ;;
         *) echo "There is no target $1" && exit 2 ;;
     esac
-    build "$folder" "${options[@]}"
+    configure "$folder" "${options[@]}"
+    cmake --build "$folder" --parallel "$jobs" --target "${tests[@]}"
 }
 
 # answer COMMAND...: writes results and models in the current folder.
@@ -51,12 +55,12 @@ answer() {
 
 (($#)) || set -- gcc no-avx2 clang newer aarch64
 declare -A commands
+failed=()
 for target; do
     echo "== $target"
     prepare "$target"
-    for tests in "$folder"/tests/test_*; do
-        [[ $tests == *mpi* ]] || CATMOTIF_RUNNER=$runner $runner "$tests"
-    done
+    printf '%s\n' "${tests[@]}" | CATMOTIF_RUNNER=$runner xargs -P "$jobs" -I TESTS $runner "$folder/tests/TESTS" ||
+        failed+=("$target")
     commands[$target]="$runner $folder/catmotif"
     rm -rf "$top/answers/$target" && mkdir -p "$top/answers/$target"
     (cd "$top/answers/$target" && answer ${commands[$target]})
@@ -72,3 +76,4 @@ for reader; do
     done
 done
 echo "The same answers and models from: $*"
+((${#failed[@]} == 0)) || { echo "The tests failed on: ${failed[*]}" && exit 1; }
