@@ -32,7 +32,7 @@ def write(file, make, rows):
         file.writelines(" ".join(map(str, row)) + "\n" for row in make(rows))
         file.flush()
     else:
-        subprocess.run([command, "generate", "quest", "--baskets", str(rows), "--quiet"], stdout=file, check=True)
+        subprocess.run([command, "generate", "quest", "--rows", str(rows), "--quiet"], stdout=file, check=True)
 
 
 def run(file, radius, threads):

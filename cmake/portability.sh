@@ -41,7 +41,7 @@ prepare() {
 
 # answer COMMAND...: writes results and models in the current folder.
 answer() {
-    "$@" generate quest --baskets 20000 >baskets
+    "$@" generate quest --rows 20000 >baskets
     "$@" generate patterns --rows 3000 >planted
     "$@" generate categorical --rows 20000 --clusters 30 >table
     "$@" decompose baskets --radius 5 --labels hamming --lossless --save baskets.model

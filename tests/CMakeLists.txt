@@ -25,6 +25,7 @@ endforeach()
 
 if(TARGET test_cli)
   add_dependencies(test_cli catmotif_command)
+  set_tests_properties(cli PROPERTIES COST 100) # The longest starts first.
   target_compile_definitions(test_cli PRIVATE CATMOTIF_COMMAND="$<TARGET_FILE:catmotif_command>")
 endif()
 
