@@ -59,7 +59,7 @@ failed=()
 for target; do
     echo "== $target"
     prepare "$target"
-    printf '%s\n' "${tests[@]}" | CATMOTIF_RUNNER=$runner xargs -P "$jobs" -I TESTS $runner "$folder/tests/TESTS" ||
+    printf '%s\n' "${tests[@]}" | env ${runner:+"CATMOTIF_RUNNER=$runner"} xargs -P "$jobs" -I TESTS env $runner "$folder/tests/TESTS" ||
         failed+=("$target")
     commands[$target]="$runner $folder/catmotif"
     rm -rf "$top/answers/$target" && mkdir -p "$top/answers/$target"

@@ -87,8 +87,8 @@ TEST_CASE("a full disk ends with a message, and leaves earlier files whole") {
 }
 
 TEST_CASE("under a cap on memory, a huge claim is refused and a huge input ends with a message") {
-    if (!starts_under_memory_cap()) {
-        CATMOTIF_SKIP("this build cannot start under a cap on memory");
+    if (command_line() != shell_word(CATMOTIF_COMMAND) || !starts_under_memory_cap()) {
+        CATMOTIF_SKIP("an emulator or a sanitizer would use up the cap on memory");
     }
     const std::string capped =
         "(ulimit -v 262144; " + command_line({"decompose", "-", "--radius", "1", "--threads", "2"}) + ")";
