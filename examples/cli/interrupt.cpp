@@ -22,7 +22,7 @@ void end_by_signal(int number) {
 
 /// `timeout` signals a program and then its group, so a quick repeat is the same request.
 void defer_signal(int number) {
-    timespec now{};
+    timespec now;  // Zeroing it needs an aligned stack, which QEMU 7 does not give a signal handler.
     ::clock_gettime(CLOCK_MONOTONIC, &now);
     const std::int64_t ms = now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
     if (std::int64_t first = 0; !deferred_at_ms.compare_exchange_strong(first, ms) && ms - first > 1000) {
