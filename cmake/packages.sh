@@ -1,5 +1,6 @@
 # Sourced by the scripts beside it.
 
+jobs=$(getconf _NPROCESSORS_ONLN)
 build_packages=(g++ cmake ninja-build libeigen3-dev libcli11-dev nlohmann-json3-dev zlib1g-dev)
 test_packages=("${build_packages[@]}" catch2 chromium libopenmpi-dev openmpi-bin)
 
@@ -31,5 +32,5 @@ configure() {
 # build FOLDER [CMAKE_OPTION...]: configures and builds the project, with one job for each core.
 build() {
     configure "$@"
-    cmake --build "$1" --parallel "$(getconf _NPROCESSORS_ONLN)"
+    cmake --build "$1" --parallel "$jobs"
 }

@@ -6,7 +6,6 @@ cd "$(dirname "$0")/.."
 source cmake/packages.sh
 
 top=$PWD/build/portability
-jobs=$(getconf _NPROCESSORS_ONLN)
 tests=(test_{cli,mining,decompose,report,stream,model,io,generate,matrix,core})
 export OMP_WAIT_POLICY=passive
 need "${test_packages[@]}" clang libomp-dev g++-aarch64-linux-gnu qemu-user

@@ -6,4 +6,4 @@ source cmake/packages.sh
 
 need "${test_packages[@]}"
 build build -DCATMOTIF_BUILD_TESTS=ON "$@"
-ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)"
+ctest --test-dir build --output-on-failure --no-tests=error --parallel "$jobs"
