@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tables import head, row
+
 INPUTS = ["baskets/retail.dat:5", "baskets/T10I4D100K.dat:10", "baskets/mushroom.dat:80", "baskets/chess.dat:1000",
           "baskets/connect.dat:30000", "baskets/BMS-WebView-1.dat:34", "quest/H100K.dat:100", "quest/M1M.dat.gz:2000"]
 PEER = Path(__file__).parent / "peers" / "borgelt_count.py"
@@ -23,7 +25,7 @@ def run(*words):
 
 
 command, python, *inputs = sys.argv[1:]
-print("| input | min count | itemsets | Borgelt | catmotif | ratio |\n| --- | ---: | ---: | ---: | ---: | ---: |")
+head("input", "min count", "itemsets", "Borgelt", "catmotif", "ratio")
 ratios = []
 for name, min_count in (entry.rsplit(":", 1) for entry in inputs or INPUTS):
     file = Path(os.environ.get("CATMOTIF_DATA_DIR", ".")) / name
@@ -37,6 +39,6 @@ for name, min_count in (entry.rsplit(":", 1) for entry in inputs or INPUTS):
         sys.exit(f"{name}: catmotif counts {runs[0]['itemsets']} itemsets, and Borgelt's miners {theirs['itemsets']}")
     seconds = min(summary["compute_seconds"] for summary in runs)
     ratios.append(theirs["seconds"] / seconds)
-    print(f"| {file.name.split('.')[0]} | {int(min_count):,} | {theirs['itemsets']:,} | {1000 * theirs['seconds']:.0f} ms "
-          f"| {1000 * seconds:.1f} ms | {ratios[-1]:.1f}× |", flush=True)
-print(f"| geometric mean | | | | | {statistics.geometric_mean(ratios):.1f}× |")
+    row(file.name.split(".")[0], int(min_count), theirs["itemsets"], f"{1000 * theirs['seconds']:.0f} ms",
+        f"{1000 * seconds:.1f} ms", f"{ratios[-1]:.1f}×")
+row("geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios):.1f}×")

@@ -14,6 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tables import head, row
+
 INPUTS = {
     "cba": ["baskets/mushroom.dat:4", "baskets/chess.dat:8", "baskets/BMS-WebView-1.dat:5", "quest/M100K.dat:5",
             "quest/L100K.dat:5", "quest/H100K.dat:5", "baskets/T10I4D100K.dat:8"],
@@ -62,14 +64,9 @@ def beside_rdkit(file, radius):
     return theirs["seconds"], mine, theirs["clusters"], [f"{ours(file, radius, '--distance', 'jaccard')['patterns']:,}"]
 
 
-def show(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 command, rival, *inputs = sys.argv[1:]
 compare, more = (beside_rdkit, ["ours, default"]) if rival == "rdkit" else (beside_cba, ["its stored size", "ours"])
-show("input", "radius", "rival", "catmotif", "ratio", "its patterns", "ours", *more)
-show("---", *["---:"] * (6 + len(more)))
+head("input", "radius", "rival", "catmotif", "ratio", "its patterns", "ours", *more)
 ratios, shares = [], []
 for name, radius in (entry.rsplit(":", 1) for entry in inputs or INPUTS[rival]):
     with tempfile.NamedTemporaryFile() as plain:
@@ -78,7 +75,7 @@ for name, radius in (entry.rsplit(":", 1) for entry in inputs or INPUTS[rival]):
         seconds, mine, patterns, rest = compare(plain.name, radius)
     ratios.append(seconds / mine["compute_seconds"])
     shares.append(mine["patterns"] / patterns)
-    show(Path(name).name.split(".")[0], radius, f"{1000 * seconds:,.0f} ms", f"{1000 * mine['compute_seconds']:.1f} ms",
-         f"{ratios[-1]:,.{1 if ratios[-1] < 10 else 0}f}×", f"{patterns:,}", f"{mine['patterns']:,}", *rest)
-show("geometric mean", "", "", "", f"**{statistics.geometric_mean(ratios):,.0f}×**", "",
-     f"{statistics.geometric_mean(shares):.2f}×", *[""] * len(more))
+    row(Path(name).name.split(".")[0], radius, f"{1000 * seconds:,.0f} ms", f"{1000 * mine['compute_seconds']:.1f} ms",
+        f"{ratios[-1]:,.{1 if ratios[-1] < 10 else 0}f}×", f"{patterns:,}", f"{mine['patterns']:,}", *rest)
+row("geometric mean", "", "", "", f"**{statistics.geometric_mean(ratios):,.0f}×**", "",
+    f"{statistics.geometric_mean(shares):.2f}×", *[""] * len(more))

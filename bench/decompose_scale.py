@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 
+from tables import head, row
+
 command, *wanted = sys.argv[1:]
 
 
@@ -46,8 +48,7 @@ def run(file, radius, threads):
     return min(seconds for seconds, _ in runs), summary["ones"], max(memory for _, memory in runs)
 
 
-print("| rows | radius | 100,000 | a million | ratio | gain of two threads | peak MiB | 64 MiB + 24 bytes a one |")
-print("| --- |" + " ---: |" * 7)
+head("rows", "radius", "100,000", "a million", "ratio", "gain of two threads", "peak MiB", "64 MiB + 24 bytes a one")
 for name, (radius, make) in SHAPES.items():
     if wanted and not any(word in name for word in wanted):
         continue
@@ -55,5 +56,5 @@ for name, (radius, make) in SHAPES.items():
         write(small, make, 100_000)
         write(large, make, 1_000_000)
         before, (after, ones, memory), alone = run(small, radius, 2)[0], run(large, radius, 2), run(large, radius, 1)[0]
-    print(f"| {name} | {radius} | {1000 * before:,.0f} ms | {1000 * after:,.0f} ms | {after / before:.1f}× "
-          f"| {alone / after:.2f}× | {memory:.0f} | {64 + 24 * ones / 2**20:.0f} |", flush=True)
+    row(name, radius, f"{1000 * before:,.0f} ms", f"{1000 * after:,.0f} ms", f"{after / before:.1f}×",
+        f"{alone / after:.2f}×", round(memory), round(64 + 24 * ones / 2**20))

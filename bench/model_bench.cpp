@@ -1,7 +1,6 @@
 // Saving, loading, assigning and reporting, beside the decomposition itself. Each runs on inputs of several shapes, at
 // about half a million ones and at ten times as many.
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <string>
 #include <utility>
@@ -16,6 +15,8 @@
 #include <catmotif/model/training.hpp>
 #include <catmotif/report/decomposition_page.hpp>
 
+#include "shapes.hpp"
+
 namespace catmotif {
 namespace {
 
@@ -26,28 +27,11 @@ struct Shape {
     std::function<SparseMatrix<>(std::size_t rows)> make;
 };
 
-/// Rows of ten draws each from `draw(random)`.
-template <class Draw>
-SparseMatrix<> drawn_rows(std::size_t rows, Draw draw) {
-    Random random;
-    SparseMatrix<> matrix;
-    std::vector<std::uint64_t> columns(10);
-    for (std::size_t row = 0; row < rows; ++row) {
-        for (std::uint64_t& column : columns) {
-            column = draw(random);
-        }
-        matrix.add_row(columns);
-    }
-    return matrix;
-}
-
 SparseMatrix<> planted_rows(std::size_t rows, std::size_t patterns, const UniformShape& shape) {
     return generate_patterns({.rows = rows, .patterns = patterns, .shape = shape, .shuffle_columns = true}).matrix;
 }
 
 std::vector<Shape> shapes() {
-    const auto wide = [](Random& random) { return random.below(1'000'000); };
-    const auto skewed = [](Random& random) { return random.below(std::uint64_t{2} << random.below(16)); };
     return {
         {"quest", 40'000, 5, [](std::size_t rows) { return generate_quest({.baskets = rows, .patterns = 200}); }},
         {"dense", 5'000, 50,
@@ -62,8 +46,8 @@ std::vector<Shape> shapes() {
          [](std::size_t rows) {
              return planted_rows(rows, 3, {10, 0, 1, 0});
          }},
-        {"skewed", 50'000, 8, [=](std::size_t rows) { return drawn_rows(rows, skewed); }},
-        {"wide", 50'000, 5, [=](std::size_t rows) { return drawn_rows(rows, wide); }},
+        {"skewed", 50'000, 8, [](std::size_t rows) { return bench::drawn_rows(rows, 10, 1U << 20U, true); }},
+        {"wide", 50'000, 5, [](std::size_t rows) { return bench::drawn_rows(rows, 10, 1'000'000); }},
     };
 }
 

@@ -11,6 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tables import head, row
+
 DATA = Path(os.environ["CATMOTIF_DATA_DIR"]).resolve()
 COMMAND = os.path.abspath(sys.argv[1])
 
@@ -42,7 +44,7 @@ with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     Path("ten rows").write_text("".join((DATA / "baskets/retail.dat").read_text().splitlines(True)[:10]))
     Path("M1M").write_bytes(gzip.decompress((DATA / "quest/M1M.dat.gz").read_bytes()))
-    print("| input | radius |", " | ".join(jobs("", 0)), "|\n| --- | --- |" + " --- |" * len(jobs("", 0)))
+    head("input", "radius", *jobs("", 0))
     for file, radius, runs in [
         (Path("ten rows"), 2, 20),
         (DATA / "quest/M100K.dat", 5, 3),
@@ -52,4 +54,4 @@ with tempfile.TemporaryDirectory() as folder:
         (DATA / "text/classic3.mtx", 40, 3),
     ]:
         cells = [best_time(words, runs) for words in jobs(file, radius).values()]
-        print(f"| {file.stem} | {radius} |", " | ".join(cells), "|", flush=True)
+        row(file.stem, radius, *cells)

@@ -14,6 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tables import head, row
+
 catmotif, catmotif_mpi = sys.argv[1:3]
 temporary = tempfile.TemporaryDirectory()
 folder = Path(os.environ.get("MPI_BENCH_DIR", temporary.name))
@@ -44,10 +46,6 @@ def run(ranks, command, path, options):
     return json.loads(done.stdout) | {"wall": time.perf_counter() - start}
 
 
-def row(*cells):
-    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
-
-
 def compare(runs, command, name, options):
     walls = [[run(ranks, command, generated(name), options)["wall"] for ranks in (1, 2)] for _ in range(runs)]
     one, two = (sorted(column)[runs // 2] for column in zip(*walls))
@@ -55,12 +53,12 @@ def compare(runs, command, name, options):
 
 
 def speed():
-    row("command", "input", "options", "1 rank, s", "2 ranks, s", "speed-up")
+    head("command", "input", "options", "1 rank, s", "2 ranks, s", "speed-up")
     compare(5, "decompose", "baskets", f"--radius 5 --labels {labels}")
 
 
 def others():
-    row("command", "input", "options", "1 rank, s", "2 ranks, s", "speed-up")
+    head("command", "input", "options", "1 rank, s", "2 ranks, s", "speed-up")
     compare(1, "decompose", "diverse", f"--radius 5 --labels {labels}")
     compare(1, "rules", "baskets", "--support 1% --max-length 5")
     compare(1, "itemsets", "diverse", "--min-count 100")
@@ -68,7 +66,7 @@ def others():
 
 
 def memory():
-    row("input", "ranks", "largest peak, MB", "of one rank's")
+    head("input", "ranks", "largest peak, MB", "of one rank's")
     for name in "baskets", "diverse":
         for ranks in 1, 2, 4, 8:
             summary = run(ranks, "decompose", generated(name), f"--radius 5 --labels {labels}")
@@ -103,7 +101,7 @@ COST_HEADS = "job", "ranks", "messages", "model", "MB sent", "model", "peak MB",
 
 
 def decompose_costs():
-    row(*COST_HEADS)
+    head(*COST_HEADS)
     for name in "baskets", "diverse":
         for p in 2, 4, 8:
             found = run(p, "decompose", generated(name), "--radius 5")
@@ -114,7 +112,7 @@ def decompose_costs():
 
 
 def other_costs():
-    row(*COST_HEADS)
+    head(*COST_HEADS)
     whole = run(1, "decompose", generated("diverse"), "--radius 1000")
     n, m, c = (whole[key] for key in ("rows", "ones", "columns"))
     f = run(1, "itemsets", generated("diverse"), "--min-count 500 --max-length 1")["itemsets"]
@@ -131,13 +129,13 @@ def quality():
     data = Path(os.environ["CATMOTIF_DATA_DIR"])
     (folder / "M1M.dat").write_bytes(gzip.decompress((data / "quest/M1M.dat.gz").read_bytes()))
     choices = ["--radius 2", "--radius 5", "--radius 10", "--radius 15", "--radius 20", ""]
-    row("patterns; stored size", *(choice or "chosen" for choice in choices))
+    head("patterns; stored size", *(choice or "chosen" for choice in choices))
     quest = [data / "quest" / f"{name}100K.dat" for name in "LMH"]
     for path in *quest, folder / "M1M.dat", data / "baskets/retail.dat":
         pairs = [[run(ranks, "decompose", path, choice) for ranks in (1, 4)] for choice in choices]
         ratios = [[four[key] / one[key] for key in ("patterns", "stored_size")] for one, four in pairs]
         row(path.stem, *(f"{patterns:.2f}; {stored:.2f}" for patterns, stored in ratios))
-    row("Mushroom, ranks", "clusters", "error")
+    head("Mushroom, ranks", "clusters", "error")
     for ranks in 1, 2, 4, 8:
         summary = run(ranks, "stream", data / "tables/agaricus-lepiota.data", "--class 1 --threshold 14")
         row(ranks, summary["clusters"], summary["error"])

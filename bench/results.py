@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tables import head, row
+
 DATA = Path(os.environ["CATMOTIF_DATA_DIR"]).resolve()
 COMMAND = os.path.abspath(sys.argv[1])
 
@@ -23,16 +25,6 @@ def output(*words, given=None):
 
 def catmotif(*words):
     return json.loads(output(COMMAND, *words, "--json"))
-
-
-def row(*cells):
-    print("| " + " | ".join(f"{cell:,}" if isinstance(cell, int) else cell for cell in cells) + " |", flush=True)
-
-
-def head(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def classification():

@@ -13,6 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from tables import head, row
+
 catmotif, plain_program = sys.argv[1:3]
 folder = tempfile.TemporaryDirectory()
 table = Path(folder.name) / "table.csv"
@@ -37,12 +39,8 @@ def stream(options, command="stream", runs=3):
     return measure(catmotif, *command.split(), table, "--json", *options.split(), runs=runs)
 
 
-def row(*cells):
-    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
-
-
 def plain():
-    row("clusters", "rows", "plain s", "catmotif s", "speed-up", "on one thread")
+    head("clusters", "rows", "plain s", "catmotif s", "speed-up", "on one thread")
     for clusters, rows in (10, 400_000), (30, 200_000), (600, 15_000):
         generate(f"--rows {rows} --attributes 22 --clusters {clusters}")
         theirs, _, expected = measure(plain_program, table, "10", runs=1)
@@ -52,7 +50,7 @@ def plain():
 
 
 def scaling(shapes):
-    row("rows", "attributes", "clusters", "s", "ns a cell")
+    head("rows", "attributes", "clusters", "s", "ns a cell")
     for count, width in shapes:
         generate(f"--rows {count} --attributes {width} --values 10")
         seconds, _, summary = stream("--threshold 1", runs=2)
@@ -68,7 +66,7 @@ def attributes():
 
 
 def memory():
-    row("input", "rows", "clusters", "s", "peak MB")
+    head("input", "rows", "clusters", "s", "peak MB")
     for name, counts, shape, threshold in (
         ("an id left in", (1_000_000, 10_000_000), "--clusters 8 --noise 2%", 3),
         ("each row a cluster", (100_000, 1_000_000), "", 11),
@@ -83,7 +81,7 @@ def memory():
 def options():
     data = Path(os.environ["CATMOTIF_DATA_DIR"]) / "tables/kddcup99-10-percent.csv.gz"
     table.write_bytes(gzip.decompress(data.read_bytes()))
-    row("command", "clusters", "error", "s", "rows a second")
+    head("command", "clusters", "error", "s", "rows a second")
     for command, given in (
         ("stream", "--threshold 30"),
         ("stream", "--threshold 30 --epsilon 0"),
@@ -104,4 +102,3 @@ def options():
 tables = {job.__name__: job for job in (plain, rows, attributes, memory, options)}
 for name in sys.argv[3:] or tables:
     tables[name]()
-    print()
