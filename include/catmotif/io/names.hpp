@@ -4,11 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <iterator>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <catmotif/core/index_iterator.hpp>
 
 namespace catmotif {
 
@@ -64,29 +65,7 @@ private:
 class Names {
 public:
     /// Yields each name by value.
-    class Iterator {
-    public:
-        using iterator_category = std::input_iterator_tag;
-        using iterator_concept = std::forward_iterator_tag;
-        using value_type = std::string;
-        using difference_type = std::ptrdiff_t;
-        using pointer = void;
-        using reference = std::string;
-
-        Iterator() = default;
-        Iterator(const Names& names, std::size_t at) noexcept : names_(&names), at_(at) {}
-        std::string operator*() const { return (*names_)[at_]; }
-        Iterator& operator++() noexcept {
-            ++at_;
-            return *this;
-        }
-        Iterator operator++(int) noexcept { return {*names_, at_++}; }
-        bool operator==(const Iterator&) const = default;
-
-    private:
-        const Names* names_ = nullptr;
-        std::size_t at_ = 0;
-    };
+    using Iterator = detail::IndexIterator<Names, std::string>;
 
     Names() = default;
     Names(const std::vector<std::string>& names) {

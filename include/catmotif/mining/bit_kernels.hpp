@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -11,45 +10,17 @@
 namespace catmotif::detail {
 
 /// The kernels here may read this many words past the end of a bitmap.
-inline constexpr std::size_t bitmap_overread = 8;
+inline constexpr std::size_t bitmap_overread = 4;
 
 [[nodiscard]] CATMOTIF_KERNEL inline std::uint64_t ones_in(std::uint64_t word) noexcept {
     return static_cast<std::uint64_t>(__builtin_popcountll(word));
 }
 
-#ifdef __x86_64__
-/// AVX2 cannot count the bits of a vector, so this one kernel has a copy for the processors that can.
-[[nodiscard]] __attribute__((target("avx512f,avx512vpopcntdq"))) inline std::uint64_t count_shared_bits_avx512(
-    const std::uint64_t* first, const std::uint64_t* second, const std::uint64_t* third, std::size_t words) noexcept {
-    using Vector [[gnu::vector_size(64), gnu::aligned(8), gnu::may_alias]] = std::uint64_t;
-    const Vector lanes{0, 1, 2, 3, 4, 5, 6, 7};
-    Vector sums{};
-    for (std::size_t at = 0; at < words; at += 8) {
-        Vector shared = *reinterpret_cast<const Vector*>(first + at) & *reinterpret_cast<const Vector*>(second + at) &
-                        *reinterpret_cast<const Vector*>(third + at);
-        if (words - at < 8) {
-            shared &= __builtin_convertvector(lanes < words - at, Vector);
-        }
-        asm("vpopcntq %0, %0" : "+v"(shared));  // GCC and Clang have no builtin for it in common.
-        sums += shared;
-    }
-    sums += __builtin_shufflevector(sums, sums, 4, 5, 6, 7, 0, 1, 2, 3);
-    sums += __builtin_shufflevector(sums, sums, 2, 3, 0, 1, 6, 7, 4, 5);
-    return sums[0] + sums[1];
-}
-#endif
-
 /// The number of bits that are in all three bitmaps. Give one twice to count those of two.
-template <class Set>
 [[nodiscard]] CATMOTIF_KERNEL inline std::uint64_t count_shared_bits(const std::uint64_t* first,
                                                                      const std::uint64_t* second,
-                                                                     const std::uint64_t* third, std::size_t words,
-                                                                     Set /*set*/) noexcept {
-#ifdef __x86_64__
-    if (std::same_as<Set, Avx2> && words >= 8 && __builtin_cpu_supports("avx512vpopcntdq")) {
-        return count_shared_bits_avx512(first, second, third, words);
-    }
-#endif
+                                                                     const std::uint64_t* third,
+                                                                     std::size_t words) noexcept {
     std::uint64_t sum = 0;
 #pragma GCC unroll 4
     for (std::size_t word = 0; word < words; ++word) {

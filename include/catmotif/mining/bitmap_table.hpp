@@ -52,27 +52,23 @@ public:
     }
 
     /// The weight of the rows that are in both bitmaps.
-    template <class Set>
-    [[nodiscard]] CATMOTIF_KERNEL Weight weigh(const std::uint64_t* first, const std::uint64_t* second,
-                                               Set set) const noexcept {
-        Weight sum = count_shared_bits(first, second, second, words_, set);
+    [[nodiscard]] CATMOTIF_KERNEL Weight weigh(const std::uint64_t* first, const std::uint64_t* second) const noexcept {
+        Weight sum = count_shared_bits(first, second, second, words_);
         for (std::size_t plane = 0; plane < planes_; ++plane) {
-            sum += count_shared_bits(first, second, bitmap(width_ + plane), plane_words_[plane], set) << plane;
+            sum += count_shared_bits(first, second, bitmap(width_ + plane), plane_words_[plane]) << plane;
         }
         return sum;
     }
 
     /// The number of rows that hold `item`, whatever they weigh.
-    template <class Set>
-    [[nodiscard]] CATMOTIF_KERNEL std::size_t rows_with(Id item, Set set) const noexcept {
-        return count_shared_bits(bitmap(item), bitmap(item), bitmap(item), words_, set);
+    [[nodiscard]] CATMOTIF_KERNEL std::size_t rows_with(Id item) const noexcept {
+        return count_shared_bits(bitmap(item), bitmap(item), bitmap(item), words_);
     }
 
     /// Counts the items below `limit` in the rows that hold `own`.
-    template <class Set>
-    CATMOTIF_KERNEL void tally(std::size_t limit, Id own, Weight min_count, Extensions& out, Set set) const {
+    CATMOTIF_KERNEL void tally(std::size_t limit, Id own, Weight min_count, Extensions& out) const {
         const std::uint64_t* const rows = bitmap(own);
-        out.select(limit, own, min_count, [&](Id item) CATMOTIF_KERNEL { return weigh(rows, bitmap(item), set); });
+        out.select(limit, own, min_count, [&](Id item) CATMOTIF_KERNEL { return weigh(rows, bitmap(item)); });
     }
 
     /// Becomes `source` with only `items`, numbered anew from 0, and with the rows that lack `own` left empty.

@@ -106,7 +106,7 @@ struct Projection {
         std::size_t run = 1;
         if (form == Form::bitmaps) {
             std::vector<std::uint64_t> rows(bitmaps.bitmap(0), bitmaps.bitmap(1));
-            for (; run < open && bitmaps.weigh(rows.data(), bitmaps.bitmap(run), Portable{}) >= min_count; ++run) {
+            for (; run < open && bitmaps.weigh(rows.data(), bitmaps.bitmap(run)) >= min_count; ++run) {
                 std::transform(rows.begin(), rows.end(), bitmaps.bitmap(run), rows.begin(), std::bit_and<>());
             }
             return run;
@@ -168,7 +168,7 @@ public:
             return lists_.ones();
         }
         if (from.form == Projection::Form::bitmaps) {
-            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { from.bitmaps.tally(limit_, item, min_count_, out, set); });
+            dispatch(set_, [&](auto /*set*/) CATMOTIF_KERNEL { from.bitmaps.tally(limit_, item, min_count_, out); });
             return limit_ * from.bitmaps.words();
         }
         masks_.select(from.masks, item);
@@ -202,7 +202,7 @@ private:
     template <class Set>
     CATMOTIF_KERNEL void narrow_bitmaps(const Projection& from, Id item, std::span<const Id> items, Projection& to,
                                         Set set) const {
-        const std::size_t rows = from.bitmaps.rows_with(item, set);
+        const std::size_t rows = from.bitmaps.rows_with(item);
         const double counted = to.guess_counted(from.counts[item], min_count_, goal_.whole());
         const bool masks = to.suits_masks(rows, from.counts[item], counted, goal_);
         to.form = masks ? Projection::Form::masks : Projection::Form::bitmaps;

@@ -200,14 +200,14 @@ private:
         if (kind == ItemsetKind::all) {
             return path.size() == 1 ? group.counts[path[0]]
                                     : bitmaps.weigh(cover_of(path.first(path.size() - 1), bitmaps, scratch, set),
-                                                    bitmaps.bitmap(path.back()), set);
+                                                    bitmaps.bitmap(path.back()));
         }
         const std::uint64_t* const rows = cover_of(path, bitmaps, scratch, set);
-        const Weight count = bitmaps.weigh(rows, rows, set);
+        const Weight count = bitmaps.weigh(rows, rows);
         const Weight ruling = kind == ItemsetKind::closed ? count : min_count_;
         for (Id place = 0; place < group.ranks.size() && count >= min_count_; ++place) {
             if (group.counts[place] >= ruling && std::find(path.begin(), path.end(), place) == path.end() &&
-                bitmaps.weigh(rows, bitmaps.bitmap(place), set) >= ruling) {
+                bitmaps.weigh(rows, bitmaps.bitmap(place)) >= ruling) {
                 return 0;
             }
         }

@@ -3,10 +3,10 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <span>
 #include <vector>
 
+#include <catmotif/core/index_iterator.hpp>
 #include <catmotif/core/types.hpp>
 
 namespace catmotif {
@@ -64,28 +64,7 @@ template <class Result>
 template <MiningResult Result>
 class Results {
 public:
-    class Iterator {
-    public:
-        using iterator_category = std::input_iterator_tag;
-        using value_type = Result;
-        using difference_type = std::ptrdiff_t;
-        using pointer = void;
-        using reference = Result;
-
-        Iterator() = default;
-        Iterator(const Results& list, std::size_t at) noexcept : list_(&list), at_(at) {}
-        Result operator*() const noexcept { return (*list_)[at_]; }
-        Iterator& operator++() noexcept {
-            ++at_;
-            return *this;
-        }
-        Iterator operator++(int) noexcept { return {*list_, at_++}; }
-        bool operator==(const Iterator&) const = default;
-
-    private:
-        const Results* list_ = nullptr;
-        std::size_t at_ = 0;
-    };
+    using Iterator = detail::IndexIterator<Results, Result>;
 
     [[nodiscard]] std::size_t size() const noexcept { return entries_.size(); }
     [[nodiscard]] bool empty() const noexcept { return entries_.empty(); }
