@@ -40,6 +40,11 @@ if(CATMOTIF_STRICT)
   set(catmotif_warnings ${warnings})
 endif()
 
+catmotif_add_compiled("${PROJECT_SOURCE_DIR}/include")
+if(PROJECT_IS_TOP_LEVEL)
+  target_compile_options(catmotif_compiled PRIVATE ${catmotif_warnings} $<$<NOT:$<CONFIG:Debug>>:-O2>)
+endif()
+
 if(CATMOTIF_BUILD_COMMAND OR CATMOTIF_BUILD_TESTS OR CATMOTIF_BUILD_BENCHMARKS)
   add_subdirectory(examples/cli)
   if(TARGET catmotif::mpi)

@@ -30,3 +30,16 @@ function(catmotif_add_mpi)
     target_link_libraries(catmotif::mpi INTERFACE catmotif::catmotif MPI::MPI_CXX)
   endif()
 endfunction()
+
+# Defines catmotif::compiled from the headers in `include_folder`. The project that links it builds it, with its own
+# compiler and flags, so no binary has to be installed or to match.
+function(catmotif_add_compiled include_folder)
+  if(TARGET catmotif::compiled)
+    return()
+  endif()
+  add_library(catmotif_compiled STATIC EXCLUDE_FROM_ALL "${include_folder}/catmotif/compiled.cpp")
+  add_library(catmotif::compiled ALIAS catmotif_compiled)
+  target_link_libraries(catmotif_compiled PUBLIC catmotif::catmotif)
+  target_compile_definitions(catmotif_compiled PUBLIC CATMOTIF_COMPILED)
+  set_target_properties(catmotif_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endfunction()

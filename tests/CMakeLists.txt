@@ -7,7 +7,7 @@ add_compile_options(-O1)
 
 add_library(test_support STATIC support/main.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC catmotif::catmotif Catch2::Catch2 ZLIB::ZLIB nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC catmotif::compiled Catch2::Catch2 ZLIB::ZLIB nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC CATMOTIF_CATCH_MAJOR=${Catch2_VERSION_MAJOR}
                                                CATMOTIF_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The runner is slow to optimize and gains nothing from it.

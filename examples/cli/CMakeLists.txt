@@ -11,7 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(catmotif_cli OBJECT ${sources})
 target_include_directories(catmotif_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(catmotif_cli PUBLIC catmotif::catmotif Threads::Threads ZLIB::ZLIB
+target_link_libraries(catmotif_cli PUBLIC catmotif::compiled Threads::Threads ZLIB::ZLIB
                                    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(catmotif_cli PRIVATE CATMOTIF_VERSION="${PROJECT_VERSION}")
 target_compile_options(catmotif_cli PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O2>)

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include <catmotif/core/random.hpp>
+#include <catmotif/io/detail/read_records.hpp>
 #include <catmotif/io/gzip.hpp>
 #include <catmotif/io/read_matrix.hpp>
 #include <catmotif/io/table_reader.hpp>

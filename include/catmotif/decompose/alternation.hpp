@@ -17,8 +17,6 @@
 
 namespace catmotif::detail {
 
-using Start = FunctionRef<void(RowGroup&, Random&, GroupPattern&)>;
-
 /// The rank-one step on the rows left in a group.
 class Alternation {
 public:

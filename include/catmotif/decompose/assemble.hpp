@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,8 +9,8 @@
 
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/parallel.hpp>
+#include <catmotif/decompose/assembled.hpp>
 #include <catmotif/decompose/clustering.hpp>
-#include <catmotif/decompose/decomposition.hpp>
 #include <catmotif/decompose/hierarchy.hpp>
 #include <catmotif/decompose/prepared_rows.hpp>
 
@@ -52,15 +51,6 @@ namespace catmotif::detail {
     }
     return {leaves, std::move(homes)};
 }
-
-/// A finished decomposition, still over the distinct rows and their column numbers.
-struct Assembled {
-    RowList patterns{};
-    std::vector<Weight> weights{};
-    std::vector<Label> labels{};
-    Hierarchy hierarchy{};
-    Fit fit{};
-};
 
 /// Takes patterns out of the engine's column space, adds the loners, and puts the heaviest first.
 [[nodiscard]] inline Assembled assemble(Clustering clustering, PreparedRows rows, double radius) {
@@ -103,37 +93,6 @@ struct Assembled {
     order = std::vector<Id>();
     done.hierarchy = build_hierarchy(std::move(homes), std::move(clustering.parents));
     return done;
-}
-
-/// Goes back to the matrix's own rows and columns.
-template <IndexType Index>
-[[nodiscard]] Decomposition<Index> to_decomposition(Assembled done, std::vector<Id> distinct_of,
-                                                    std::span<const Index> originals, std::size_t columns,
-                                                    const Runtime& runtime) {
-    RowList& list = done.patterns;
-    std::vector<Index> indices(std::same_as<Index, Id> ? 0 : list.ids.size());
-    parallel_blocks(list.rows(), 1024, runtime.workers, [&](std::size_t begin, std::size_t end, std::size_t) {
-        for (std::size_t pattern = begin; pattern < end; ++pattern) {
-            const std::span<Id> ids = list.writable(pattern);
-            const auto original = [&](Id id) { return originals[id]; };
-            if constexpr (std::same_as<Index, Id>) {
-                std::transform(ids.begin(), ids.end(), ids.begin(), original);
-                sort_row(ids, runtime.set);
-            } else {
-                Index* const first = indices.data() + list.offsets[pattern];
-                std::sort(first, std::transform(ids.begin(), ids.end(), first, original));
-            }
-        }
-    });
-    if constexpr (std::same_as<Index, Id>) {
-        indices = std::move(list.ids);
-    }
-    for (Id& label : distinct_of) {
-        label = done.labels[label];
-    }
-    return {
-        SparseMatrix<Index>(Trusted{}, columns, std::move(list.offsets), std::move(indices), std::move(done.weights)),
-        std::move(distinct_of), std::move(done.hierarchy), done.fit};
 }
 
 }  // namespace catmotif::detail

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -62,10 +61,6 @@ struct Clustering {
             sum += rows.weights[row] * mismatches[row];
         }
         return sum;
-    }
-
-    [[nodiscard]] std::uint64_t stored_size(const PreparedRows& rows) const noexcept {
-        return std::accumulate(sizes.begin(), sizes.end(), errors(rows));
     }
 };
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <catmotif/core/error.hpp>
+#include <catmotif/core/function_ref.hpp>
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/random.hpp>
 #include <catmotif/decompose/row_group.hpp>
@@ -30,6 +31,9 @@ template <class I>
 concept Initializer = std::invocable<const I&, RowGroup&, Random&, GroupPattern&>;
 
 namespace detail {
+
+/// A borrowed initializer.
+using Start = FunctionRef<void(RowGroup&, Random&, GroupPattern&)>;
 
 /// The most rows that a built-in initializer reads, which keeps a long chain of steps linear.
 inline constexpr std::size_t initializer_sample = 64;

@@ -4,12 +4,13 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/core/progress.hpp>
 #include <catmotif/core/random.hpp>
-#include <catmotif/decompose/prepared_rows.hpp>
+#include <catmotif/decompose/runtime.hpp>
 
 namespace catmotif {
 
@@ -33,6 +34,16 @@ struct DecomposeOptions {
     int threads = 0;
     InstructionSet instruction_set = InstructionSet::best;
     ProgressCallback progress{};
+};
+
+/// The radius for a decomposition that was given none.
+struct RadiusChoice {
+    double radius = 0;
+    /// Why, as a clause for people.
+    std::string reason{};
+    /// The `pattern_cost` that goes with the radius: the one given, or else the rate at which the choice traded
+    /// patterns for errors.
+    std::uint64_t pattern_cost = 0;
 };
 
 namespace detail {

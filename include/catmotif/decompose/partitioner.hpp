@@ -1,50 +1,36 @@
 #pragma once
 
-#include <span>
 #include <utility>
 
-#include <catmotif/core/error.hpp>
-#include <catmotif/decompose/assemble.hpp>
-#include <catmotif/decompose/budget.hpp>
+#include <catmotif/decompose/assembled.hpp>
 #include <catmotif/decompose/decomposition.hpp>
 #include <catmotif/decompose/distance.hpp>
-#include <catmotif/decompose/engine.hpp>
 #include <catmotif/decompose/initializers.hpp>
+#include <catmotif/decompose/job.hpp>
 #include <catmotif/decompose/objective.hpp>
 #include <catmotif/decompose/options.hpp>
-#include <catmotif/decompose/radius_choice.hpp>
 #include <catmotif/matrix/distinct_rows.hpp>
+
+#ifndef CATMOTIF_COMPILED
+#include <catmotif/decompose/entry.hpp>
+#endif
 
 namespace catmotif {
 
 namespace detail {
 
-[[nodiscard]] inline Engine make_engine(const StepPolicies& policies, const Metric& metric,
-                                        const DecomposeOptions& options) {
-    if (options.radius && options.max_patterns != 0) {
-        throw ArgumentError("give a radius or a number of patterns, not both");
-    }
-    metric.check(options.radius.value_or(0));
-    if (options.pattern_cost != 0 && !options.refine) {
-        throw ArgumentError("a pattern cost acts in refinement, so refinement cannot be off");
-    }
-    return {policies, metric, options.refine, options.pattern_cost, runtime_of(options)};
+template <BinaryMatrix Matrix>
+[[nodiscard]] Decomposition<typename Matrix::Index> decompose_matrix(const Matrix& matrix, const Job& job,
+                                                                     const DecomposeOptions& options) {
+    using Index = typename Matrix::Index;
+    DistinctRows<Index> distinct = distinct_rows(matrix, job.runtime.workers);
+    return to_decomposition<Index>(decompose_rows(std::move(distinct.rows), job, options),
+                                   std::move(distinct.distinct_of), distinct.originals, matrix.columns(), job.runtime);
 }
 
-[[nodiscard]] inline Assembled decompose_rows(WeightedRows given, Engine engine, const DecomposeOptions& options) {
-    if (options.max_patterns != 0) {
-        PreparedRows rows = prepare(std::move(given), Loners::keep, engine.runtime);
-        Fitted fitted = fit_budget(rows, BudgetEngine{engine}, options.max_patterns);
-        return assemble(std::move(fitted.clustering), std::move(rows), fitted.radius);
-    }
-    const RadiusChoice choice = options.radius
-                                    ? RadiusChoice{.radius = *options.radius, .pattern_cost = options.pattern_cost}
-                                    : choose_radius(given, engine);
-    engine.pattern_cost = choice.pattern_cost;
-    PreparedRows rows = prepare(std::move(given), Loners::set_aside, engine.runtime);
-    Clustering clustering = engine.run(rows, choice.radius);
-    return assemble(std::move(clustering), std::move(rows), choice.radius);
-}
+#ifdef CATMOTIF_COMPILED
+extern template Decomposition<> decompose_matrix(const SparseMatrix<>&, const Job&, const DecomposeOptions&);
+#endif
 
 }  // namespace detail
 
@@ -61,28 +47,23 @@ struct Partitioner {
     template <BinaryMatrix Matrix>
     [[nodiscard]] Decomposition<typename Matrix::Index> operator()(const Matrix& matrix,
                                                                    const DecomposeOptions& options = {}) const {
-        using Index = typename Matrix::Index;
-        const detail::Engine engine = make_engine(options);
-        detail::DistinctRows<Index> distinct = detail::distinct_rows(matrix, engine.runtime.workers);
-        return detail::to_decomposition<Index>(detail::decompose_rows(std::move(distinct.rows), engine, options),
-                                               std::move(distinct.distinct_of), distinct.originals, matrix.columns(),
-                                               engine.runtime);
+        return detail::decompose_matrix(matrix, make_job(options), options);
     }
 
     /// The radius that a call without one uses, and why. It is found on a sample of up to 2,000 rows.
     template <BinaryMatrix Matrix>
     [[nodiscard]] RadiusChoice choose_radius(const Matrix& matrix, const DecomposeOptions& options = {}) const {
-        const detail::Engine engine = make_engine(options);
-        return detail::choose_radius(detail::distinct_rows(matrix, engine.runtime.workers).rows, engine);
+        const detail::Job job = make_job(options);
+        return detail::choose_radius(detail::distinct_rows(matrix, job.runtime.workers).rows, job);
     }
 
-    /// For the library's own use. The engine borrows the policies.
-    [[nodiscard]] detail::Engine make_engine(const DecomposeOptions& options) const {
+    /// For the library's own use. The job borrows the policies.
+    [[nodiscard]] detail::Job make_job(const DecomposeOptions& options) const {
         detail::StepPolicies policies{initializer, detail::ObjectiveRef(objective), options.seed};
         if constexpr (requires { initializer.central(); }) {
             policies.central = initializer.central();
         }
-        return detail::make_engine(policies, detail::Metric(distance), options);
+        return detail::make_job(policies, detail::Metric(distance), options);
     }
 };
 

@@ -9,19 +9,11 @@
 #include <vector>
 
 #include <catmotif/core/checked.hpp>
-#include <catmotif/core/cpu.hpp>
-#include <catmotif/core/progress.hpp>
 #include <catmotif/decompose/column_space.hpp>
+#include <catmotif/decompose/runtime.hpp>
 #include <catmotif/matrix/row_list.hpp>
 
 namespace catmotif::detail {
-
-/// What a job runs on.
-struct Runtime {
-    std::size_t workers = 1;
-    InstructionSet set = InstructionSet::portable;  ///< Resolved.
-    ProgressCallback progress{};
-};
 
 /// Distinct rows, sorted, in the engine's column space.
 struct PreparedRows {

@@ -10,19 +10,9 @@
 
 #include <catmotif/core/random.hpp>
 #include <catmotif/decompose/engine.hpp>
+#include <catmotif/decompose/rungs.hpp>
 
-namespace catmotif {
-
-struct RadiusChoice {
-    double radius = 0;
-    /// Why, as a clause for people.
-    std::string reason{};
-    /// The `pattern_cost` that goes with the radius: the one given, or else the rate at which the choice traded
-    /// patterns for errors.
-    std::uint64_t pattern_cost = 0;
-};
-
-namespace detail {
+namespace catmotif::detail {
 
 /// Draws one random copy of a row from each of `count` equal stretches of a `total` weight; or all, if there are no
 /// more. Calls `take(row)` for those that fall on the `rows` here, which come after a weight of `before`.
@@ -83,19 +73,16 @@ struct RowTotals {
 
 /// Tries radii on a sample, and weighs stored size against the number of patterns: twice as many must save 6%.
 /// Splitting a true group on its noise saves about half of that.
-[[nodiscard]] inline RadiusChoice choose_radius(WeightedRows sample, const RowTotals& all, const Engine& given) {
+[[nodiscard]] inline RadiusChoice choose_radius(WeightedRows sample, const RowTotals& all, const Job& given) {
     const Weight sample_size = all.sample_size();
-    Engine engine = given;
-    engine.refines = true;
-    engine.pattern_cost = 0;
-    const PreparedRows rows = prepare(std::move(sample), Loners::keep, engine.runtime);
+    const PreparedRows rows = prepare(std::move(sample), Loners::keep, given.runtime);
 
     struct Trial {
         std::size_t rung = 0;
         std::size_t patterns = 0;
         std::uint64_t stored = 0;
     };
-    const Rungs rungs(engine.metric, engine.split(rows, any_radius).spread(rows, engine.metric));
+    const Rungs rungs(given.metric, Engine(given).split(rows, any_radius).spread(rows, given.metric));
     std::vector<Trial> trials;
     for (std::size_t rung = rungs.top();; rung -= std::max<std::size_t>({1, rung / 5, rungs.top() / 32})) {
         trials.push_back({rung});
@@ -104,12 +91,12 @@ struct RowTotals {
         }
     }
     // The sample is small, so threads gain more from a trial each than from sharing one.
-    engine.runtime = {.set = given.runtime.set};
+    const Engine engine({.policies = given.policies, .metric = given.metric, .runtime = {.set = given.runtime.set}});
     ProgressMeter meter(given.runtime.progress, "choosing a radius", trials.size());
     parallel_for(trials.size(), given.runtime.workers, [&](std::size_t at, std::size_t worker) {
         const Clustering clustering = engine.run(rows, rungs[trials[at].rung]);
         trials[at].patterns = clustering.size();
-        trials[at].stored = clustering.stored_size(rows);
+        trials[at].stored = engine.stored_size(clustering, rows);
         meter.advance(1, worker);
     });
     // Products alone, so that no processor's logarithm can change the choice. 2^(1/12) is about 1.06.
@@ -121,7 +108,7 @@ struct RowTotals {
     const Trial best = *std::min_element(trials.begin(), trials.end(),
                                          [&](const Trial& a, const Trial& b) { return cost(a) < cost(b); });
     // Where no group of the sample needed splitting, leave room for the farther rows that it missed.
-    const bool roomy = best.rung == rungs.top() && engine.metric.whole();
+    const bool roomy = best.rung == rungs.top() && given.metric.whole();
     const Weight sampled = std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0});
     const Weight total = all.weight;
     const auto rate = static_cast<std::uint64_t>(Uint128{best.stored} * total /
@@ -133,10 +120,4 @@ struct RowTotals {
             given.pattern_cost != 0 || !given.refines ? given.pattern_cost : rate};
 }
 
-[[nodiscard]] inline RadiusChoice choose_radius(const WeightedRows& rows, const Engine& engine) {
-    const RowTotals all = totals_of(rows);
-    return choose_radius(sample_rows(rows, 0, all, Random(engine.policies.seed)), all, engine);
-}
-
-}  // namespace detail
-}  // namespace catmotif
+}  // namespace catmotif::detail

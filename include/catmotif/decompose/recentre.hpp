@@ -145,4 +145,25 @@ inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t
     return clustering.size() - before;
 }
 
+/// Tries to bring the few rows that lie outside a ball into it, by leaning their patterns toward them.
+inline bool narrow_to(const Ball& ball, Clustering& clustering, const PreparedRows& rows, const Runtime& runtime) {
+    const RowList members_of = positions_by_label(clustering.labels, clustering.size());
+    Centring centring(rows, runtime.set);
+    RowList patterns;
+    std::vector<Id> pattern;
+    for (std::size_t at = 0; at < clustering.size(); ++at) {
+        const std::span<const Id> members = members_of.row(at);
+        pattern.assign(clustering.patterns.row(at).begin(), clustering.patterns.row(at).end());
+        if (!centring.lean(members, pattern, ball)) {
+            return false;
+        }
+        clustering.sizes[at] = rows.space.true_size(pattern);
+        centring.record(members, clustering);
+        patterns.add(pattern);
+    }
+    clustering.patterns = std::move(patterns);
+    tidy(clustering, runtime.workers);
+    return true;
+}
+
 }  // namespace catmotif::detail

@@ -14,18 +14,11 @@
 #include <catmotif/core/work_queue.hpp>
 #include <catmotif/decompose/alternation.hpp>
 #include <catmotif/decompose/clustering.hpp>
+#include <catmotif/decompose/job.hpp>
 #include <catmotif/decompose/metric.hpp>
 #include <catmotif/decompose/prepared_rows.hpp>
 
 namespace catmotif::detail {
-
-/// How each rank-one step is taken.
-struct StepPolicies {
-    Start start;
-    ObjectiveRef goal;
-    std::uint64_t seed = default_seed;
-    bool central = false;  ///< As the initializer declares.
-};
 
 /// Groups of rows that wait to be split. Small ones travel together, so that a task outweighs its handover.
 struct PendingGroups {

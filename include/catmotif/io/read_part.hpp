@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <catmotif/io/detail/part_text.hpp>
+#include <catmotif/io/detail/read_records.hpp>
 #include <catmotif/io/part.hpp>
 #include <catmotif/io/read_matrix.hpp>
 #include <catmotif/io/table_reader.hpp>

@@ -8,8 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/decompose/budget.hpp>
 #include <catmotif/decompose/cut.hpp>
 #include <catmotif/decompose/partitioner.hpp>
+#include <catmotif/decompose/radius_choice.hpp>
 #include <catmotif/mpi/communicator.hpp>
 #include <catmotif/mpi/detail/shared_engine.hpp>
 
@@ -18,16 +20,15 @@ namespace catmotif {
 namespace detail {
 
 /// Draws the very sample that one machine would, from the distinct rows of all ranks in order of first sight.
-[[nodiscard]] inline RadiusChoice choose_shared_radius(mpi::Communicator& ranks, WeightedRows own,
-                                                       const Engine& engine) {
-    own.weights = RoutedRows(ranks, own, engine.runtime).own_weights_at_first_sight();
+[[nodiscard]] inline RadiusChoice choose_shared_radius(mpi::Communicator& ranks, WeightedRows own, const Job& job) {
+    own.weights = RoutedRows(ranks, own, job.runtime).own_weights_at_first_sight();
     const RowTotals totals = totals_of(own);
     const std::vector<Weight> starts = ranks.starts(totals.weight);
     const RowTotals all{starts.back(), ranks.total(totals.ones)};
-    WeightedRows sample = sample_rows(own, starts[ranks.rank()], all, Random(engine.policies.seed));
+    WeightedRows sample = sample_rows(own, starts[ranks.rank()], all, Random(job.policies.seed));
     sample.list = gather_rows(ranks, sample.list).list;
     sample.weights = ranks.gather<Weight>(sample.weights).values;
-    return choose_radius(std::move(sample), all, engine);
+    return choose_radius(std::move(sample), all, job);
 }
 
 inline void require_same_options(mpi::Communicator& ranks, const DecomposeOptions& options,
@@ -39,9 +40,10 @@ inline void require_same_options(mpi::Communicator& ranks, const DecomposeOption
 }
 
 /// Decomposes the distinct rows of all ranks, whose columns agree. The labels are those of `own`.
-[[nodiscard]] inline Assembled decompose_shares(WeightedRows own, const SharedEngine& engine,
+[[nodiscard]] inline Assembled decompose_shares(mpi::Communicator& ranks, WeightedRows own, const Job& job,
                                                 const DecomposeOptions& options, std::optional<std::size_t> depth) {
-    const RoutedRows routed(*engine.whole.ranks, std::move(own), engine.runtime);
+    const SharedEngine engine(job, ranks);
+    const RoutedRows routed(ranks, std::move(own), job.runtime);
     const PreparedRows& rows = routed.rows();
     auto [clustering, radius] = options.radius ? Fitted{engine.run(rows, *options.radius), *options.radius}
                                                : fit_budget(rows, engine, options.max_patterns);
@@ -49,11 +51,11 @@ inline void require_same_options(mpi::Communicator& ranks, const DecomposeOption
     if (depth && engine.cut(clustering, rows, *depth)) {
         radius = engine.spread(clustering, rows);
     }
-    const std::uint64_t errors = engine.whole.errors(clustering, rows);
+    const std::uint64_t errors = engine.total(clustering.errors(rows));
     std::vector<Label> labels = routed.own_labels(clustering.labels);
 
     // With each pattern as its own only row, the labels that come out are the patterns' final numbers.
-    PreparedRows summary{.space = rows.space, .weights = engine.whole.weights(clustering, rows)};
+    PreparedRows summary{.space = rows.space, .weights = engine.weights(clustering, rows)};
     clustering.labels = identity_order(clustering.size());
     clustering.mismatches.assign(clustering.size(), 0);
     Assembled done = assemble(std::move(clustering), std::move(summary), radius);
@@ -79,9 +81,8 @@ template <BinaryMatrix Matrix, Initializer Init = DefaultInit, Objective Goal = 
     }
     return ranks.together([&] {
         detail::require_same_options(ranks, options, {});
-        const detail::Engine engine = partitioner.make_engine(options);
-        return detail::choose_shared_radius(ranks, detail::distinct_share(ranks, share, engine.runtime.workers).rows,
-                                            engine);
+        const detail::Job job = partitioner.make_job(options);
+        return detail::choose_shared_radius(ranks, detail::distinct_share(ranks, share, job.runtime.workers).rows, job);
     });
 }
 
@@ -106,16 +107,16 @@ template <BinaryMatrix Matrix, Initializer Init = DefaultInit, Objective Goal = 
     }
     return ranks.together([&] {
         detail::require_same_options(ranks, options, depth);
-        detail::SharedEngine engine{partitioner.make_engine(options), {&ranks}};
-        detail::DistinctRows<Index> distinct = detail::distinct_share(ranks, share, engine.runtime.workers);
+        detail::Job job = partitioner.make_job(options);
+        detail::DistinctRows<Index> distinct = detail::distinct_share(ranks, share, job.runtime.workers);
         if (!options.radius && options.max_patterns == 0) {
-            const RadiusChoice choice = detail::choose_shared_radius(ranks, distinct.rows, engine);
+            const RadiusChoice choice = detail::choose_shared_radius(ranks, distinct.rows, job);
             options.radius = choice.radius;
-            engine.pattern_cost = choice.pattern_cost;
+            job.pattern_cost = choice.pattern_cost;
         }
         return detail::to_decomposition<Index>(
-            detail::decompose_shares(std::move(distinct.rows), engine, options, depth), std::move(distinct.distinct_of),
-            distinct.originals, share.columns(), engine.runtime);
+            detail::decompose_shares(ranks, std::move(distinct.rows), job, options, depth),
+            std::move(distinct.distinct_of), distinct.originals, share.columns(), job.runtime);
     });
 }
 

@@ -8,7 +8,7 @@
 
 #include <catmotif/core/hash.hpp>
 #include <catmotif/core/order.hpp>
-#include <catmotif/decompose/refinement.hpp>
+#include <catmotif/decompose/reassignment.hpp>
 #include <catmotif/mpi/communicator.hpp>
 
 namespace catmotif::detail {

@@ -10,7 +10,6 @@
 
 #include <catmotif/decompose/cut.hpp>
 #include <catmotif/decompose/engine.hpp>
-#include <catmotif/decompose/pruning.hpp>
 #include <catmotif/mpi/detail/routing.hpp>
 #include <catmotif/mpi/detail/shared_centres.hpp>
 #include <catmotif/mpi/detail/shared_drops.hpp>
@@ -19,56 +18,17 @@
 
 namespace catmotif::detail {
 
-/// What AllRowsHere does for refinement, over the rows of all ranks.
-struct AllRanksRows {
-    mpi::Communicator* ranks;
-
-    [[nodiscard]] std::vector<Weight> weights(const Clustering& clustering, const PreparedRows& rows) const {
-        std::vector<Weight> sums = clustering.weights(rows);
-        ranks->sum(sums);
-        return sums;
-    }
-    [[nodiscard]] std::uint64_t errors(const Clustering& clustering, const PreparedRows& rows) const {
-        return ranks->total(clustering.errors(rows));
-    }
-    /// One rank at most has the empty row, and `no_id` + 1 is 0.
-    [[nodiscard]] Id pinned(const Clustering& clustering, const PreparedRows& rows) const {
-        return static_cast<Id>(ranks->total(Id{AllRowsHere::pinned(clustering, rows) + 1U}) - 1);
-    }
-    void drop(Reassignment& reassignment, std::span<const Weight> sums, Id kept) const {
-        SharedDrops(*ranks, reassignment).run(sums, kept);
-    }
-    std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
-                         const Ball& ball, const Runtime& runtime) const {
-        return SharedCentres(*ranks, clustering, rows, runtime).run(stale, weights(clustering, rows), ball);
-    }
-
-    /// Puts the heaviest first. A search that finds several equally near then takes the one least likely to go.
-    void tidy(Clustering& clustering, const PreparedRows& rows, std::size_t workers) const {
-        const std::vector<Weight> sums = weights(clustering, rows);
-        std::vector<Id> order = order_by(sums, Direction::falling);
-        std::erase_if(order, [&](Id pattern) { return sums[pattern] == 0; });
-        std::vector<Id> labels = std::exchange(clustering.labels, order);
-        detail::tidy(clustering, workers);
-        std::vector<Id> numbers(sums.size());
-        for (std::size_t at = 0; at < order.size(); ++at) {
-            numbers[order[at]] = clustering.labels[at];
-        }
-        std::transform(labels.begin(), labels.end(), labels.begin(), [&](Id label) { return numbers[label]; });
-        clustering.labels = std::move(labels);
-    }
-};
-
 /// The engine over the rows of all ranks. Each member is collective, and gives all ranks the same patterns.
-struct SharedEngine : Engine {
-    AllRanksRows whole;
+class SharedEngine final : public Engine {
+public:
+    SharedEngine(Job given, mpi::Communicator& ranks) : Engine(std::move(given)), ranks_(&ranks) {}
 
     /// Each rank splits its own rows, and the patterns are pooled.
-    [[nodiscard]] Clustering split(const PreparedRows& rows, double radius) const {
+    [[nodiscard]] Clustering split(const PreparedRows& rows, double radius) const override {
         Clustering clustering = Engine::split(rows, radius);
-        ReceivedRows all = gather_rows(*whole.ranks, clustering.patterns);
+        ReceivedRows all = gather_rows(*ranks_, clustering.patterns);
         for (Id& label : clustering.labels) {
-            label += static_cast<Id>(all.starts[whole.ranks->rank()]);
+            label += static_cast<Id>(all.starts[ranks_->rank()]);
         }
         clustering.patterns = std::move(all.list);
         clustering.sizes.resize(clustering.size());
@@ -76,72 +36,41 @@ struct SharedEngine : Engine {
             clustering.sizes[pattern] = rows.space.true_size(clustering.patterns.row(pattern));
         }
         join_trees(clustering);
-        whole.tidy(clustering, rows, runtime.workers);
+        tidy(clustering, rows);
         return clustering;
     }
 
-    /// Puts the groups below every rank's root under one root.
-    void join_trees(Clustering& clustering) const {
-        mpi::Communicator& ranks = *whole.ranks;
-        const std::vector<std::uint64_t> starts = ranks.starts(clustering.parents.size());
-        static_cast<void>(checked_cast<Id>(starts.back(), "the number of groups"));
-        for (std::vector<Id>* groups : {&clustering.homes, &clustering.parents}) {
-            for (Id& group : *groups) {
-                group += group == 0 ? 0 : static_cast<Id>(starts[ranks.rank()]);
-            }
-            *groups = ranks.gather<Id>(*groups).values;
-        }
+    [[nodiscard]] std::vector<Weight> weights(const Clustering& clustering, const PreparedRows& rows) const override {
+        std::vector<Weight> sums = clustering.weights(rows);
+        ranks_->sum(sums);
+        return sums;
     }
 
-    /// A group that lies on two ranks has a centre on each, and each saves a few errors. So that only one stays, a
-    /// pattern costs at least a sixteenth of the mean weight of a pattern.
-    void polish(Clustering& clustering, const PreparedRows& rows, double radius) const {
-        if (refines) {
-            const Weight total =
-                whole.ranks->total(std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0}));
-            const std::uint64_t least = total / (16 * clustering.size() + 1);
-            refine(clustering, rows, Ball(metric, radius), std::max(pattern_cost, least), runtime, whole);
-        }
-    }
+    [[nodiscard]] std::uint64_t total(std::uint64_t own) const override { return ranks_->total(own); }
 
-    [[nodiscard]] Clustering run(const PreparedRows& rows, double radius) const {
-        Clustering clustering = split(rows, radius);
-        polish(clustering, rows, radius);
-        return clustering;
-    }
-
-    [[nodiscard]] std::uint64_t count(const PreparedRows& rows) const { return whole.ranks->total(rows.rows()); }
-
-    [[nodiscard]] std::uint64_t stored_size(const Clustering& clustering, const PreparedRows& rows) const {
-        return std::accumulate(clustering.sizes.begin(), clustering.sizes.end(), whole.errors(clustering, rows));
-    }
-
-    [[nodiscard]] double spread(const Clustering& clustering, const PreparedRows& rows) const {
-        const double own = clustering.spread(rows, metric);
-        const std::vector<double> all = whole.ranks->gather<double>({&own, 1}).values;
+    [[nodiscard]] double spread(const Clustering& clustering, const PreparedRows& rows) const override {
+        const double own = Engine::spread(clustering, rows);
+        const std::vector<double> all = ranks_->gather<double>({&own, 1}).values;
         return *std::max_element(all.begin(), all.end());
     }
 
     /// Leaning a pattern needs its rows in one place, so this only tells whether the radius already holds.
-    [[nodiscard]] bool narrow(const Clustering& clustering, const PreparedRows& rows, double radius) const {
+    [[nodiscard]] bool narrow(Clustering& clustering, const PreparedRows& rows, double radius) const override {
         return spread(clustering, rows) <= radius;
     }
 
-    /// The patterns as rows, each with the weight of its own.
-    [[nodiscard]] PreparedRows as_rows(const Clustering& clustering, const PreparedRows& rows) const {
-        return already_prepared(rows.space, clustering.patterns, whole.weights(clustering, rows));
-    }
-
     /// Chooses the patterns that stay by their weights, and then gives each true row the nearest of those.
-    void prune(Clustering& clustering, const PreparedRows& rows, std::size_t most) const {
+    void prune(Clustering& clustering, const PreparedRows& rows, std::size_t most) const override {
+        const Runtime& runtime = job().runtime;
         const PreparedRows summary = as_rows(clustering, rows);
         clustering.labels = identity_order(clustering.size());
         clustering.mismatches.assign(clustering.size(), 0);
-        Pruning(clustering, summary, metric, runtime).run(most);
+        Engine::prune(clustering, summary, most);
 
         PatternIndex index(clustering.patterns, clustering.sizes, rows.space.size(), no_id);
         index.prepare_for_exact();
-        std::vector<PatternSearch> searches(runtime.workers, PatternSearch(index, metric, Effort::exact, runtime.set));
+        std::vector<PatternSearch> searches(runtime.workers,
+                                            PatternSearch(index, job().metric, Effort::exact, runtime.set));
         clustering.labels.resize(rows.rows());
         clustering.mismatches.resize(rows.rows());
         parallel_blocks(rows.rows(), 256, runtime.workers, [&](std::size_t row, std::size_t end, std::size_t worker) {
@@ -152,7 +81,7 @@ struct SharedEngine : Engine {
                 clustering.mismatches[row] = match.mismatches;
             }
         });
-        whole.tidy(clustering, rows, runtime.workers);
+        tidy(clustering, rows);
     }
 
     /// Joined trees show a group that spans ranks once for each, which spoils a tree of few groups. Splitting the
@@ -184,13 +113,64 @@ struct SharedEngine : Engine {
             coarse.patterns.add(start);
             coarse.sizes.push_back(rows.space.true_size(start));
         }
-        SharedCentres centres(*whole.ranks, coarse, rows, runtime);
+        SharedCentres centres(*ranks_, coarse, rows, job().runtime);
         centres.recount(groups);
-        centres.run(groups, whole.weights(coarse, rows), Ball(metric, any_radius));
-        whole.tidy(coarse, rows, runtime.workers);
+        centres.run(groups, weights(coarse, rows), Ball(job().metric, any_radius));
+        tidy(coarse, rows);
         clustering = std::move(coarse);
         return true;
     }
+
+private:
+    /// A group that lies on two ranks has a centre on each, and each saves a few errors. So that only one stays, a
+    /// pattern costs at least a sixteenth of the mean weight of a pattern.
+    [[nodiscard]] std::uint64_t pattern_cost(const Clustering& clustering, const PreparedRows& rows) const override {
+        const Weight all = total(std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0}));
+        return std::max(job().pattern_cost, all / (16 * clustering.size() + 1));
+    }
+
+    void drop(Reassignment& reassignment, std::span<const Weight> sums, Id pinned) const override {
+        SharedDrops(*ranks_, reassignment).run(sums, pinned);
+    }
+
+    std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
+                         const Ball& ball) const override {
+        return SharedCentres(*ranks_, clustering, rows, job().runtime).run(stale, weights(clustering, rows), ball);
+    }
+
+    /// Puts the heaviest first. A search that finds several equally near then takes the one least likely to go.
+    void tidy(Clustering& clustering, const PreparedRows& rows) const override {
+        const std::vector<Weight> sums = weights(clustering, rows);
+        std::vector<Id> order = order_by(sums, Direction::falling);
+        std::erase_if(order, [&](Id pattern) { return sums[pattern] == 0; });
+        std::vector<Id> labels = std::exchange(clustering.labels, order);
+        Engine::tidy(clustering, rows);
+        std::vector<Id> numbers(sums.size());
+        for (std::size_t at = 0; at < order.size(); ++at) {
+            numbers[order[at]] = clustering.labels[at];
+        }
+        std::transform(labels.begin(), labels.end(), labels.begin(), [&](Id label) { return numbers[label]; });
+        clustering.labels = std::move(labels);
+    }
+
+    /// Puts the groups below every rank's root under one root.
+    void join_trees(Clustering& clustering) const {
+        const std::vector<std::uint64_t> starts = ranks_->starts(clustering.parents.size());
+        static_cast<void>(checked_cast<Id>(starts.back(), "the number of groups"));
+        for (std::vector<Id>* groups : {&clustering.homes, &clustering.parents}) {
+            for (Id& group : *groups) {
+                group += group == 0 ? 0 : static_cast<Id>(starts[ranks_->rank()]);
+            }
+            *groups = ranks_->gather<Id>(*groups).values;
+        }
+    }
+
+    /// The patterns as rows, each with the weight of its own.
+    [[nodiscard]] PreparedRows as_rows(const Clustering& clustering, const PreparedRows& rows) const {
+        return already_prepared(rows.space, clustering.patterns, weights(clustering, rows));
+    }
+
+    mpi::Communicator* ranks_;
 };
 
 }  // namespace catmotif::detail

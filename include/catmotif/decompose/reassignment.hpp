@@ -14,7 +14,6 @@
 #include <catmotif/core/progress.hpp>
 #include <catmotif/decompose/clustering.hpp>
 #include <catmotif/decompose/pattern_search.hpp>
-#include <catmotif/decompose/recentre.hpp>
 
 namespace catmotif::detail {
 
@@ -174,86 +173,5 @@ private:
     std::vector<Id> first_member_;
     std::vector<Member> members_;
 };
-
-/// Flags the patterns that gained or lost a row.
-[[nodiscard]] inline std::vector<std::uint8_t> changed_patterns(std::span<const Id> before, const Clustering& after) {
-    std::vector<std::uint8_t> changed(after.size());
-    for (std::size_t row = 0; row < before.size(); ++row) {
-        if (before[row] != after.labels[row]) {
-            changed[before[row]] = changed[after.labels[row]] = 1;
-        }
-    }
-    return changed;
-}
-
-/// The steps of refinement that need all rows of a pattern, where those are all here. mpi/ has them for rows that are
-/// shared among ranks.
-struct AllRowsHere {
-    static std::vector<Weight> weights(const Clustering& clustering, const PreparedRows& rows) {
-        return clustering.weights(rows);
-    }
-    static std::uint64_t errors(const Clustering& clustering, const PreparedRows& rows) {
-        return clustering.errors(rows);
-    }
-    /// The pattern of the empty row, which stays as it is.
-    static Id pinned(const Clustering& clustering, const PreparedRows& rows) {
-        return rows.empty_row == no_id ? no_id : clustering.labels[rows.empty_row];
-    }
-    static void drop(Reassignment& reassignment, std::span<const Weight> sums, Id kept) {
-        reassignment.drop_patterns(reassignment.link_members(sums, kept));
-    }
-    static std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
-                                const Ball& ball, const Runtime& runtime) {
-        return detail::recentre(clustering, stale, rows, ball, runtime);
-    }
-    static void tidy(Clustering& clustering, const PreparedRows& /*rows*/, std::size_t workers) {
-        detail::tidy(clustering, workers);
-    }
-};
-
-/// Moves rows, drops patterns and re-centres, in rounds. Only a round that moved many centres, or dropped most
-/// patterns, leaves enough for another to gain.
-template <class Whole = AllRowsHere>
-void refine(Clustering& clustering, const PreparedRows& rows, const Ball& ball, std::uint64_t pattern_cost,
-            const Runtime& runtime, const Whole& whole = {}) {
-    constexpr int most_rounds = 3;
-    const auto cost = [&] {
-        std::pair<Uint128, std::size_t> sum{whole.errors(clustering, rows), 0};
-        const std::vector<Weight> weights = whole.weights(clustering, rows);
-        for (std::size_t pattern = 0; pattern < weights.size(); ++pattern) {
-            if (weights[pattern] != 0) {
-                sum = {sum.first + pattern_cost + clustering.sizes[pattern], sum.second + 1};
-            }
-        }
-        return sum;
-    };
-    bool promising = ball.reach() != 0 && clustering.size() != 0;
-    for (int round = 0; round < most_rounds && promising; ++round) {
-        // A round only adds patterns, so the rows' labels and mismatches are enough to undo it.
-        const auto old_cost = cost();
-        std::vector<Id> old_labels = clustering.labels;
-        std::vector<Id> old_mismatches = clustering.mismatches;
-        Id pinned = no_id;
-        {
-            Reassignment reassignment(clustering, rows, ball, pattern_cost, runtime);
-            reassignment.move_rows();
-            pinned = whole.pinned(clustering, rows);
-            whole.drop(reassignment, whole.weights(clustering, rows), pinned);
-        }
-        std::vector<std::uint8_t> stale =
-            round == 0 ? std::vector<std::uint8_t>(clustering.size(), 1) : changed_patterns(old_labels, clustering);
-        if (pinned != no_id) {
-            stale[pinned] = 0;
-        }
-        std::size_t moved = whole.recentre(clustering, stale, rows, ball, runtime);
-        if (cost() >= old_cost) {
-            clustering.labels.swap(old_labels);
-            clustering.mismatches.swap(old_mismatches);
-            moved = 0;
-        }
-        whole.tidy(clustering, rows, runtime.workers);
-        promising = 8 * moved > clustering.size() || 2 * clustering.size() < old_cost.second;
-    }
-}
 
 }  // namespace catmotif::detail
