@@ -30,6 +30,15 @@ auto read_like_model(Run& run, Read read) {
     }
 }
 
+/// For a first row of which the model knows no value.
+void doubt_first_row(Run& run, const ReadOptions& reading) {
+    if (reading.header == false && reading.header_presumed) {
+        run.warn(
+            "the first line is read as data, as in the model's file, though the model knows none of its values; "
+            "give --header if it names the columns, or else --no-header");
+    }
+}
+
 class Assign final : public Command {
     void declare(Options& options) override {
         options.input("MODEL", "FILE", model_, "What decompose --save or stream --save wrote").required();
@@ -57,6 +66,9 @@ class Assign final : public Command {
         const Stopwatch computing;
         const Assignment found = assign(model, data, run_options(run));
         const double compute_seconds = computing.seconds();
+        if (found.first_row_unseen) {
+            doubt_first_row(run, data.options);
+        }
         if (2 * found.unseen_ones > data.matrix.ones()) {
             run.warn(percent(share_of(found.unseen_ones, data.matrix.ones())) +
                      " of the ones are of items that the model never saw, and count as mismatches; check that both "
@@ -94,6 +106,9 @@ class Assign final : public Command {
         std::uint64_t below = 0;
         read_rows(run, table, [&](const RowBatch& rows) {
             const std::vector<Match> matches = assigner(rows);
+            if (rows.first_row() == 0 && matches[0].similarity == 0) {
+                doubt_first_row(run, table.options());
+            }
             for (std::size_t row = 0; row < matches.size(); ++row) {
                 below += matches[row].similarity < threshold ? 1U : 0U;
                 if (records_ != nullptr) {

@@ -1,6 +1,7 @@
 #include <array>
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include <catmotif/core/random.hpp>
 
@@ -42,6 +43,24 @@ TEST_CASE("assign warns when the model's header would take a basket") {
     CHECK_THAT(run_command({"assign", model, "-"}, baskets).err, contains("give --no-header"));
     CHECK_THAT(run_command({"assign", model, "-"}, headed).err, !contains("warning"));
     CHECK(summary_from({"assign", model, "-", "--no-header"}, baskets)["rows"] == 3);
+}
+
+TEST_CASE("assign drops a header that the model's file lacked, or warns of it") {
+    const TempFolder folder;
+    const std::string model = folder / "a.model";
+    const std::string baskets = "tea,jam\ntea\njam,bun,tea\n";
+    printed_by({"decompose", "-", "--radius", "1", "--save", model}, baskets);
+    CHECK(summary_from({"assign", model, "-"}, "Item 1,Item 2,Item 3\n" + baskets)["rows"] == 3);
+    CHECK_THAT(run_command({"assign", model, "-"}, "first,second\n" + baskets).err, contains("give --header"));
+    CHECK_THAT(run_command({"assign", model, "-"}, "tea,jam\nbun\n").err, !contains("warning"));
+
+    const std::string table = "fur,4\nfur,4\nfeathers,2\nfeathers,2\n";
+    for (const auto& [command, option] : {std::pair{"decompose", "--radius"}, {"stream", "--threshold"}}) {
+        printed_by({command, "-", option, "1", "--save", model}, table);
+        CHECK(printed_by({"assign", model, "-", "--out", "-"}, "coat,legs\n" + table) ==
+              printed_by({"assign", model, "-", "--out", "-"}, table));
+        CHECK_THAT(run_command({"assign", model, "-"}, "coat,legs\n").err, contains("give --header"));
+    }
 }
 
 TEST_CASE("assign places rows in the clusters of a stream") {

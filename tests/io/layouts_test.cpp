@@ -91,6 +91,18 @@ TEST_CASE("a model's options read another file as the first was read") {
         with_settings({}, read_settings(parse_matrix("p;x;s\ne;x;y\n", {.class_column = "1"}).options));
     CHECK(rows("e;b;s\n", reuse_options(stored)) == "{2=b|3=s}/e");
     CHECK(rows("b;s\n", reuse_options(stored)) == "{2=b|3=s}");
+
+    // That file had no header, and these have one.
+    const std::string many = repeated("e;b;s\np;x;y\n", 4);
+    const std::string expected = rows(many, reuse_options(stored));
+    CHECK(warnings(many, reuse_options(stored)).empty());
+    CHECK(rows("kind;cap;top\n" + many, reuse_options(stored)) == expected);
+    CHECK_THAT(warnings("kind;cap;top\n" + many, reuse_options(stored)), contains("match by position"));
+    CHECK_THAT(warnings("kind;cap;top\ne;b;s\n", reuse_options(stored)), contains("give --header"));
+    CHECK(rows("kind;cap;top\ne;b;s\n", reuse_options(stored, {.header = true})) == "{2=b|3=s}/e");
+    CHECK(rows("kind;cap;top\ne;b;s\n", reuse_options(stored, {.class_column = "kind"})) == "{2=b|3=s}/e");
+    CHECK(rows(";0;1;2\n7;e;b;s\n", reuse_options(stored, {.header = true})) == "7:{2=b|3=s}/e");
+    CHECK(warnings("kind;cap;top\n" + many, reuse_options(stored, {.header = false})).empty());
 }
 
 }  // namespace catmotif::test

@@ -36,6 +36,8 @@ TEST_CASE("each layout gives the same rows however it was saved") {
                                         "\n\n" + text,
                                         "sep=;\r\n" + replaced(text, ",", ";"),
                                         '"' + replaced(replaced(unended, ",", "\",\""), "\n", "\"\n\"") + "\"\n",
+                                        "```csv\n" + text + "```\n\n",
+                                        "\n~~~~\r\n" + text + "~~~~",
                                         "Weekly report\n\n" + text,
                                         "Weekly report,,\n,,\n" + text,
                                         "# Exported: May 1, 2020\n# Source: till,,\n" + text}) {
@@ -61,6 +63,33 @@ TEST_CASE("lines above the header") {
     CHECK(rows("# Nodes: 5, edges: 3\n#\n\n1 2\n3\n") == "{1|2} {3}");
     CHECK(rows("# of visits,town\n1,Ulm\n2,Ulm\n") == "{# of visits=1|town=Ulm} {# of visits=2|town=Ulm}");
     CHECK_THAT(warnings("tea\n\ntea,jam\njam\n"), contains("stands apart like a title"));
+}
+
+TEST_CASE("data that was copied from Markdown") {
+    const std::string table = "size,town\ns,Bonn\nm,Bonn\ns,Ulm\n";
+    CHECK(rows("| size | town |\n| --- | :-: |\n| s | Bonn |\n| m | Bonn |\n| s | Ulm |\n") == rows(table));
+    CHECK(rows("size | town\n-----+-----\ns | Bonn\nm | Bonn\ns | Ulm\n") == rows(table));
+    const std::string many = table + repeated("m,Ulm\n", 1000);
+    CHECK(rows("```\n" + many + "```\n") == rows(many));
+    CHECK(rows("```arff\n@relation r\n@attribute a {x,y}\n@data\ny\n```\n") == "{a=y}");
+    CHECK(rows("```\n%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n```\n") == "{2}");
+    CHECK_THAT(rows("```\n" + table + "```\nEnjoy!\n"), contains("text follows the Markdown code fence"));
+    CHECK_THAT(warnings("Here it is:\n```\n" + table + "```\n"), contains("line 2 looks like a Markdown code fence"));
+    CHECK_THAT(warnings("```\n" + repeated("1 2\n", 1001) + "```\n7\n"), contains("any text after that"));
+}
+
+TEST_CASE("a line of units, a second header or a line of totals in a table gets a warning") {
+    const std::string body = repeated("s,red,5\nm,blue,7\n", 4);
+    for (const std::string units :
+         {",,kg", "-,-,[kg]", "(size),(colour),", "text,text,number", "Which size?,Which colour?,"}) {
+        CAPTURE(units);
+        CHECK_THAT(warnings("size,colour,mass\n" + units + '\n' + body),
+                   contains("line 2 is read as data") && contains("units"));
+    }
+    CHECK_THAT(warnings("size,colour,mass\n" + body + "Total,,48\n"),
+               contains("line 10 is read as data") && contains("totals"));
+    CHECK(warnings("size,colour,mass\nl,pink,9\n" + body).empty());
+    CHECK(warnings("size,colour,mass\ns,pink,NA\n" + body).empty());
 }
 
 TEST_CASE("a column's name may be typed in another case") {

@@ -37,6 +37,7 @@ struct ReadPlan {
     std::string title{};
     std::vector<std::string> header{};  ///< The names as the file has them, or none.
     bool bracketed = false;  ///< Lists of items stand in brackets, as Python and R print them: `['a', 'b']`, `{a,b}`.
+    bool fenced = false;     ///< The first line is a Markdown code fence, so all such lines are dropped.
     bool hurried = false;    ///< A pipe fell silent, so fewer lines than usual decided.
     bool streaming = false;  ///< Its user takes tables alone.
 
@@ -76,6 +77,7 @@ struct ReadPlan {
         }
         text += title.empty() ? "" : ", under the title " + detail::quote(title);
         text += remarks == 0 ? "" : ", after " + detail::count_of(remarks, "comment line");
+        text += fenced ? ", in a code fence" : "";
         text += bracketed ? ", lists in brackets" : "";
         for (const std::uint32_t column : id_columns) {
             text += ", id in " + column_name(column);

@@ -25,6 +25,8 @@ struct Assignment {
     /// The columns of the new rows whose names the model never saw, and the ones in them.
     std::size_t unseen_items = 0;
     std::size_t unseen_ones = 0;
+    /// Whether the first row has ones, and all are unseen, as those of a header that was read as data would be.
+    bool first_row_unseen = false;
     ClassScore score{};
 };
 
@@ -47,8 +49,10 @@ namespace detail {
     }
     result.unseen_items = data.items.size() + lacking - columns.size();
     if (result.unseen_items != 0) {
-        result.unseen_ones = static_cast<std::size_t>(
-            std::ranges::count_if(data.matrix.indices(), [&](Id column) { return !seen[column]; }));
+        const auto unseen = [&](Id column) { return !seen[column]; };
+        result.unseen_ones = static_cast<std::size_t>(std::ranges::count_if(data.matrix.indices(), unseen));
+        result.first_row_unseen =
+            data.matrix.rows() != 0 && !data.matrix.row(0).empty() && std::ranges::all_of(data.matrix.row(0), unseen);
     }
     RowList sets{{patterns.offsets().begin(), patterns.offsets().end()},
                  {patterns.indices().begin(), patterns.indices().end()}};

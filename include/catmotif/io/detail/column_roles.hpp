@@ -71,7 +71,12 @@ private:
         const std::vector<std::string>& names = plan_->columns;
         const bool stored = options.reused && std::count(options.demanded.begin(), options.demanded.end(), text) == 0;
         const std::uint64_t number = whole_number(text).value_or(0);
-        std::size_t column = find(trimmed(text));
+        std::size_t column = find(trimmed(text), names);
+        if (column == names.size() && !stored) {
+            // Where a model's file had no header, columns have numbers for names, but a user may go by this file's.
+            const std::size_t place = find(trimmed(text), plan_->header);
+            column = place < std::min(plan_->header.size(), names.size()) ? place : column;
+        }
         if (!stored && number - 1 < names.size()) {
             column = number - 1;
         }
@@ -92,8 +97,7 @@ private:
     }
 
     /// The column of that name, else the only one whose name differs just in case, else the number of columns.
-    [[nodiscard]] std::size_t find(std::string_view name) const {
-        const std::vector<std::string>& names = plan_->columns;
+    [[nodiscard]] static std::size_t find(std::string_view name, const std::vector<std::string>& names) {
         const auto alike = [name](const std::string& other) { return same_but_for_case(name, other); };
         const auto found = std::count_if(names.begin(), names.end(), alike) == 1
                                ? std::find_if(names.begin(), names.end(), alike)

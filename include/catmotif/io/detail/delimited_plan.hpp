@@ -12,6 +12,7 @@
 #include <catmotif/io/detail/column_roles.hpp>
 #include <catmotif/io/detail/doubts.hpp>
 #include <catmotif/io/detail/separator.hpp>
+#include <catmotif/io/detail/stray_lines.hpp>
 #include <catmotif/io/detail/top_lines.hpp>
 
 namespace catmotif::detail {
@@ -28,18 +29,19 @@ enum class Purpose : std::uint8_t { matrix, stream };
 class DelimitedPlanner {
 public:
     /// Fills in `plan`, whose separator is known, and returns the bytes of the sample that lie above the data.
-    static std::size_t decide(ReadPlan& plan, SampleRows rows, Purpose purpose) {
+    static std::size_t decide(ReadPlan& plan, SampleRows rows, bool last, Purpose purpose) {
         DelimitedPlanner planner(plan, rows, purpose);
+        add_doubt(plan.warnings, doubt_fence(rows));
         planner.find_header();
         planner.name_columns();
         ColumnRoles::assign(plan);
-        if (planner.unnamed_first_ && plan.id_columns.empty() && !plan.item_column) {
+        if (planner.bordered_) {
+            std::erase(plan.attribute_columns, 0U);
+        } else if (planner.unnamed_first_ && plan.id_columns.empty() && !plan.item_column) {
             take_as_id(plan, 0);
         }
         planner.find_layout();
-        if (planner.header_unquestioned_ && plan.layout() == Layout::baskets) {
-            add_doubt(plan.warnings, doubt_basket_header(rows[0]));
-        }
+        planner.doubt_lines(last);
         plan.bracketed = planner.lists_in_brackets();
         add_doubt(plan.warnings, doubt_markup(rows[0]));
         return planner.data_start_;
@@ -55,7 +57,9 @@ private:
 
     void find_header() {
         const TopLines top(rows_, *options_, may_be_baskets());
-        header_unquestioned_ = top.header && !options_->header.has_value() && top.titles == 0 && top.doubt.empty();
+        header_unquestioned_ =
+            top.header && !options_->header.has_value() && top.titles == 0 && !top.ruled && top.doubt.empty();
+        options_->header_presumed = options_->header_presumed && top.doubt.empty();
         options_->header = top.header;
         add_doubt(plan_->warnings, top.doubt);
         plan_->title = top.titles == 0 ? "" : rows_[0][rows_[0].extent() - 1];
@@ -64,7 +68,8 @@ private:
             const std::span<std::string_view> names = header_->cells.first(header_->extent());
             plan_->header.assign(names.begin(), names.end());
         }
-        const std::size_t above = top.titles + (top.header ? 1 : 0);
+        const std::size_t above = top.titles + (top.header ? 1 : 0) + (top.ruled ? 1 : 0);
+        bordered_ = top.ruled && rows_[above - 1][0].empty() && (*header_)[0].empty();
         data_start_ = above == 0 ? 0 : rows_[above - 1].end;
         rows_ = rows_.subspan(above);
     }
@@ -89,6 +94,14 @@ private:
             return;
         }
         unnamed_first_ = width > 1 && (shifted || (*header_)[0].empty() || (*header_)[0] == "Unnamed: 0");
+        if (options_->reused && options_->width != 0) {
+            // The model knows its columns by number, and nothing of an unnamed one before them.
+            const std::size_t added = bordered_ || (unnamed_first_ && width > options_->width) ? 1 : 0;
+            plan_->columns = numbered_columns(std::min(width, max_table_columns + 1) - added, *options_);
+            plan_->columns.insert(plan_->columns.begin(), added, "0");
+            plan_->header.insert(plan_->header.begin(), shifted ? 1 : 0, "");
+            return;
+        }
         for (std::size_t column = 0; column < std::min(width, max_table_columns + 1); ++column) {
             const std::string_view name = shifted && column == 0 ? "" : (*header_)[column - (shifted ? 1 : 0)];
             plan_->columns.push_back(name.empty() ? std::to_string(column + 1) : std::string(name));
@@ -157,6 +170,23 @@ private:
         }
     }
 
+    /// `last` says that the sample holds the end of the data.
+    void doubt_lines(bool last) {
+        if (plan_->layout() != Layout::baskets) {
+            add_doubt(plan_->warnings, header_ != nullptr ? doubt_units(rows_) : "");
+            add_doubt(plan_->warnings, last ? doubt_totals(rows_) : "");
+            return;
+        }
+        if (header_unquestioned_) {
+            add_doubt(plan_->warnings, doubt_basket_header(*header_));
+        }
+        if (plan_->fenced && !last) {
+            plan_->warnings.emplace_back(
+                "the data stands in a Markdown code fence, and any text after that is read as baskets too; save the "
+                "data alone");
+        }
+    }
+
     [[nodiscard]] bool lists_in_brackets() const {
         if (options_->split == 0 || rows_.empty() || (!plan_->item_column && plan_->attribute_columns.size() != 1)) {
             return false;
@@ -207,17 +237,19 @@ private:
     bool header_unquestioned_ = false;  // It was guessed, and no warning says so.
     bool rectangle_ = false;
     bool unnamed_first_ = false;
+    bool bordered_ = false;  // Lines start with a separator, as in a Markdown table.
 };
 
 /// Fills in `plan`, and takes the lines above the data.
 inline void plan_delimited(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
     ReadOptions& options = plan.options;
-    if (!options.header.has_value() && names_a_column(options)) {
+    if (options.header != true && (!options.header.has_value() || options.header_presumed) && names_a_column(options)) {
         options.header = true;
+        options.header_presumed = false;
     }
     const char given = options.separator;
     for (std::size_t least = purpose == Purpose::stream ? 1 : sample_lines;;) {
-        const FirstLines lines(reader, least);
+        const FirstLines lines(reader, least, plan.fenced);
         options.separator = given != 0 ? given : find_separator(lines, reader, options, options.header == true);
         const Sample sample(lines.text, reader, options.separator, options.instruction_set);
         const SampleRows rows = sample.rows();
@@ -230,7 +262,7 @@ inline void plan_delimited(BlockReader& reader, ReadPlan& plan, Purpose purpose)
             sample.fault() ? std::rethrow_exception(sample.fault()) : refuse_empty(reader);
         }
         plan.hurried = lines.hurried;
-        reader.take(DelimitedPlanner::decide(plan, rows, purpose));
+        reader.take(DelimitedPlanner::decide(plan, rows, lines.last, purpose));
         reader.honour_quotes(options.separator);
         return;
     }

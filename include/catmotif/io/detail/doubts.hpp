@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <catmotif/core/function_ref.hpp>
+#include <catmotif/io/detail/header_rule.hpp>
 #include <catmotif/io/detail/sample_census.hpp>
 #include <catmotif/io/read_plan.hpp>
 
@@ -159,16 +160,11 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
     return {};
 }
 
-/// A basket of rare items passes the test for a header, so only names such as `Item 1` go without a warning.
 [[nodiscard]] inline std::string doubt_basket_header(const SampleRow& header) {
-    const std::string last = lowered(header[header.extent() - 1]);
-    for (const std::string_view word : {"item", "product", "basket", "transaction"}) {
-        if (last.starts_with(word)) {
-            return {};
-        }
-    }
-    return "line " + std::to_string(header.line) + " is read as a header, since none of its values stands below; " +
-           "if it is a basket, give --no-header";
+    return names_items(header) ? ""
+                               : "line " + std::to_string(header.line) +
+                                     " is read as a header, since none of its values stands below; " +
+                                     "if it is a basket, give --no-header";
 }
 
 [[nodiscard]] inline std::string doubt_basket_ids(const SampleCensus& census) {
@@ -185,7 +181,7 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
 /// A first line of another format, which a file's name or a failed download may hide.
 [[nodiscard]] inline std::string doubt_markup(const SampleRow& first) {
     const std::string start = lowered(first[0].substr(0, 9));
-    for (const std::string_view mark : {"{\"", "[{", "[[", "[\"", "<html", "<!doctype", "<?xml", "```"}) {
+    for (const std::string_view mark : {"{\"", "[{", "[[", "[\"", "<html", "<!doctype", "<?xml"}) {
         if (start.starts_with(mark) || (first.cells.size() == 1 && (start == "{" || start == "["))) {
             return "line " + std::to_string(first.line) + " looks like JSON or markup, but is read as delimited " +
                    "text; save the data alone, as CSV";

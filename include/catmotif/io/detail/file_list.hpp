@@ -64,7 +64,8 @@ private:
         text.plan.source = name(file);
         ReadOptions options = options_;
         open_encoding(text.blocks, options);
-        if (find_format(text.blocks, options) != plan_.format && !text.blocks.held().empty()) {
+        text.plan.fenced = false;
+        if (find_format(text.blocks, options, text.plan.fenced) != plan_.format && !text.blocks.held().empty()) {
             throw ParseError({name(file)}, "its format is not that of " + plan_.source + "; save all files one way");
         }
         if (text.blocks.held().empty() || (plan_.format == Format::delimited && plan_.options.header == false)) {
@@ -74,6 +75,7 @@ private:
         }
         options.separator = plan_.options.separator;
         options.header = plan_.options.header;
+        options.header_presumed = false;
         options.layout = plan_.layout();
         OpenText own = open_text(std::make_unique<FileSource>(paths_[file]), name(file), options, purpose_);
         if (own.plan.header != plan_.header) {

@@ -21,6 +21,13 @@ namespace catmotif::detail {
     });
 }
 
+/// A basket of rare items passes the test for a header, so only names such as `Item 1` are surely one.
+[[nodiscard]] inline bool names_items(const SampleRow& row) {
+    const std::string last = lowered(row[row.extent() - 1]);
+    return last.starts_with("item") || last.starts_with("product") || last.starts_with("basket") ||
+           last.starts_with("transaction");
+}
+
 /// Whether the first row is a header, where no option says.
 class HeaderGuess {
 public:
@@ -47,6 +54,7 @@ public:
     }
 
     [[nodiscard]] bool header() const noexcept { return header_; }
+    [[nodiscard]] bool doubtful() const noexcept { return doubtful_; }
 
     /// A warning, or nothing where the guess is safe.
     [[nodiscard]] std::string doubt() const {

@@ -30,6 +30,9 @@ public:
         const auto parse = [&](TextBlock& block, std::size_t slot, std::size_t worker) {
             Batch& batch = batches[slot];
             batch.entries.clear();
+            if (plan_->fenced) {
+                blank_fences(block);
+            }
             splitters[worker].split(block, [&](const Record& record) { parse_entry(record, batch); });
         };
         pipeline.run(parse, [&](std::size_t slot) { keep(batches[slot], pipeline.share()); });

@@ -67,8 +67,8 @@ inline void open_encoding(BlockReader& reader, const ReadOptions& options) {
     }
 }
 
-/// Takes the blank lines at the start, and tells the format from the next that is not a comment.
-[[nodiscard]] inline Format find_format(BlockReader& reader, ReadOptions& options) {
+/// Takes the blank lines and any code fence at the start, and tells the format from the next that is not a comment.
+[[nodiscard]] inline Format find_format(BlockReader& reader, ReadOptions& options, bool& fenced) {
     for (std::size_t at = 0; at < sample_bytes;) {
         const bool first = at == 0;
         const std::optional<std::string_view> line = reader.peek_line(at);
@@ -79,6 +79,9 @@ inline void open_encoding(BlockReader& reader, const ReadOptions& options) {
         const std::string start = lowered(trimmed(*line).substr(0, longest_keyword));
         if (const std::optional<char> named = named_separator(*line); first && (named || start.empty())) {
             options.separator = options.separator != 0 ? options.separator : named.value_or(0);
+            reader.take(std::exchange(at, 0));
+        } else if (first && !fenced && is_fence(*line)) {
+            fenced = true;
             reader.take(std::exchange(at, 0));
         } else if (first && (start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket"))) {
             return Format::matrix_market;
@@ -120,7 +123,7 @@ inline void plan_arff(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
     plan.header = plan.columns;
     make_distinct(plan.columns);
     plan.options.header.reset();
-    const FirstLines lines(reader, purpose == Purpose::stream ? 1 : sample_lines);
+    const FirstLines lines(reader, purpose == Purpose::stream ? 1 : sample_lines, plan.fenced);
     plan.hurried = lines.hurried;
     TextBlock block = block_of(lines.text, reader.line());
     const ValueCleaner clean(plan.options);
@@ -185,7 +188,7 @@ inline void plan_arff(BlockReader& reader, ReadPlan& plan, Purpose purpose) {
     plan.options.progress = nullptr;
     plan.streaming = purpose == Purpose::stream;
     open_encoding(reader, options);
-    plan.format = find_format(reader, plan.options);
+    plan.format = find_format(reader, plan.options, plan.fenced);
     if (plan.format == Format::matrix_market) {
         if (purpose == Purpose::stream) {
             throw ParseError({name}, "a Matrix Market file is not a table of values; give CSV or ARFF");

@@ -11,6 +11,7 @@
 #include <catmotif/core/types.hpp>
 #include <catmotif/io/detail/arff.hpp>
 #include <catmotif/io/detail/cell_splitter.hpp>
+#include <catmotif/io/detail/markdown.hpp>
 #include <catmotif/io/detail/name_table.hpp>
 #include <catmotif/io/names.hpp>
 #include <catmotif/io/read_plan.hpp>
@@ -93,6 +94,9 @@ public:
             }
             sink(record);
         };
+        if (plan_->fenced) {
+            blank_fences(block);
+        }
         plan_->format == Format::arff ? arff_.split(block, fit) : delimited_.split(block, fit);
     }
 

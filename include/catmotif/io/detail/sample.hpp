@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <catmotif/io/detail/markdown.hpp>
 #include <catmotif/io/detail/record_parser.hpp>
 
 namespace catmotif::detail {
@@ -23,20 +24,30 @@ struct FirstLines {
     std::string_view text{};
     std::size_t count = 0;  ///< Blank lines aside.
     bool hurried = false;
+    bool last = false;  ///< No data follows.
 
-    FirstLines(BlockReader& reader, std::size_t least) {
+    /// If the data is `fenced`, throws ParseError for text after the closing fence.
+    FirstLines(BlockReader& reader, std::size_t least, bool fenced) {
         constexpr std::size_t fewest = 3;
         reader.take_feed();
-        std::size_t at = 0;
-        while (count < sample_lines && at < (count < fewest ? 2 * max_line_bytes : sample_bytes)) {
-            const std::optional<std::string_view> line = reader.peek_line(at, count < least);
+        std::size_t end = 0;
+        for (std::size_t at = 0; count < sample_lines && at < (count < fewest ? 2 * max_line_bytes : sample_bytes);) {
+            const std::optional<std::string_view> line = reader.peek_line(at, count < least && !last);
             if (!line) {
-                hurried = !reader.ended();
+                last = last || reader.ended();
+                hurried = !last;
                 break;
             }
-            count += line->find_first_not_of(" \t,;|") == std::string_view::npos ? 0U : 1U;
+            const bool blank = line->find_first_not_of(" \t,;|") == std::string_view::npos;
+            if (last && !blank) {
+                throw ParseError({reader.name()}, "text follows the Markdown code fence that ends the data, such as " +
+                                                      quote(*line) + "; save the data alone");
+            }
+            last = last || (fenced && is_fence(*line));
+            end = last ? end : at;
+            count += blank || last ? 0U : 1U;
         }
-        text = reader.held().substr(0, at);
+        text = reader.held().substr(0, end);
     }
 };
 

@@ -10,6 +10,7 @@
 
 #include <catmotif/io/detail/column_roles.hpp>
 #include <catmotif/io/detail/header_rule.hpp>
+#include <catmotif/io/detail/stray_lines.hpp>
 
 namespace catmotif::detail {
 
@@ -46,30 +47,61 @@ class TopLines {
 public:
     std::size_t titles = 0;
     bool header = false;
-    std::string doubt;  ///< A warning, or nothing.
+    bool ruled = false;  ///< A line of dashes follows the header.
+    std::string doubt;   ///< A warning, or nothing.
 
     TopLines(SampleRows rows, const ReadOptions& options, bool may_be_baskets)
         : rows_(rows), options_(&options), may_be_baskets_(may_be_baskets) {
+        if (const std::size_t close = count_titles(rows, true);
+            (options.header != false || options.header_presumed) && close + 1 < rows.size() &&
+            rows[close].values() > 1 && is_rule(rows[close + 1].cells) && could_be_names(rows[close])) {
+            titles = close;
+            header = ruled = true;
+            return;
+        }
         const std::size_t apart = count_titles(rows, options.header == true);
         const std::size_t above_header = apart != 0 && heads_all(rows.subspan(apart)) ? apart : 0;
         if (options.header == true) {
             header = true;
             titles = named_header().value_or(above_header);
             // A header above baskets names nothing that a model could miss, so a lost basket would go unseen.
-            if (options.reused && may_be_baskets && !named_header() && !HeaderGuess(rows.subspan(titles)).header()) {
+            if (options.header_presumed && may_be_baskets && !named_header() &&
+                !HeaderGuess(rows.subspan(titles)).header()) {
                 doubt = "the first line is read as a header, as in the model's file; if it is data, give --no-header";
             }
             return;
         }
         const bool guessed = !options.header.has_value() && !(options.separator == ' ' && may_be_baskets);
+        const bool presumed = options.header == false && options.header_presumed;
         const bool headed = guessed && above_header != 0 && HeaderGuess(rows.subspan(apart)).header();
         titles = headed || (apart != 0 && tops_a_table(apart)) ? apart : 0;
         if (guessed) {
             guess(apart);
+        } else if (presumed) {
+            question_bare_start();
         }
     }
 
 private:
+    /// The model's file had no header. It takes more than usual to believe that this one has, since a few new rows may
+    /// well share no value.
+    void question_bare_start() {
+        constexpr std::size_t enough = 8;
+        const SampleRows rows = rows_.subspan(titles);
+        const HeaderGuess first(rows);
+        header = first.header() && !first.doubtful() &&
+                 (may_be_baskets_ ? names_items(rows[0]) && !names_items(rows[1])
+                                  : rows.size() >= enough || tops_numbers(rows));
+        const std::string line = "line " + std::to_string(rows[0].line);
+        if (header) {
+            doubt = line + " is read as a header, though the model's file had none, so columns match by position; " +
+                    "give --header or --no-header";
+        } else if (!may_be_baskets_ && (first.header() || first.doubtful())) {
+            doubt = line + " is read as data, as in the model's file, though it is unlike the lines below; give " +
+                    "--header if it names the columns, or else --no-header";
+        }
+    }
+
     void guess(std::size_t apart) {
         const HeaderGuess first(rows_.subspan(titles));
         header = first.header();
