@@ -46,7 +46,7 @@ private:
             }
             throw LimitError(
                 error.excess() +
-                "; several ranks hold every frequent itemset, so use --max-length N, a higher --support, or one rank");
+                "; several ranks each hold that tree, so use --max-length N, a higher --support, or one rank");
         }
     }
 

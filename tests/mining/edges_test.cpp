@@ -91,7 +91,10 @@ TEST_CASE("Huge results are counted, and never listed") {
     std::size_t rules = 0;
     for_each_rule(basket, {.min_count = 1, .max_length = 2}, [&](const Rule&) { ++rules; });
     CHECK(rules == 1980);
-    CHECK_THROWS_AS(count_itemsets(basket, {.min_count = 1, .algorithm = MiningAlgorithm::apriori}), TooManyResults);
+    CHECK(count_itemsets(basket, {.min_count = 1, .algorithm = MiningAlgorithm::apriori}) ==
+          (std::uint64_t{1} << 45U) - 1);
+    CHECK(Miner(basket, {.min_count = 1}).verify_on(one_basket(40)).survey<Itemset>().count ==
+          (std::uint64_t{1} << 40U) - 1);
 }
 
 TEST_CASE("Rules are not drawn from an itemset whose bodies would fill the memory") {
@@ -158,18 +161,10 @@ TEST_CASE("Callbacks run on the calling thread, and can stop the work") {
     CHECK_THROWS_AS(for_each_itemset(basket, cancelled, [](const Itemset&) {}), Cancelled);
 }
 
-TEST_CASE("Frequent itemsets that are not complete are refused") {
-    const Items items{0, 1, 2};
-    const auto some = [&](std::size_t first, std::size_t size) { return Itemset{{&items[first], size}, 2}; };
-    Itemsets frequent;
-    for (const Itemset& itemset : {some(0, 1), some(0, 2)}) {
-        frequent.add(itemset);
-    }
-    CHECK_THROWS_WITH(Miner(frequent, 2, {.min_count = 1}), contains("not complete"));
-    frequent.add(some(1, 1));
-    CHECK(Miner(frequent, 2, {.min_count = 1}).survey<Rule>().count == 2);
-    frequent.add(GENERATE(true, false) ? some(0, 2) : some(0, 1));
-    CHECK_THROWS_WITH(Miner(frequent, 2, {.min_count = 1}), contains("twice"));
+TEST_CASE("Apriori stops when its tree outgrows its memory") {
+    const MiningOptions options{.min_count = 1};
+    const detail::RankedRows rows = detail::rank_rows(Shape{40, 20, 0.6}.draw(1), options);
+    CHECK_THROWS_WITH(detail::Apriori(rows, options, {}, 1'000'000).run(), contains("more than 1 MB"));
 }
 
 }  // namespace catmotif::test

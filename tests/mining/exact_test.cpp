@@ -40,10 +40,9 @@ std::vector<Flat> best_by_sorting(const Rules& rules, std::size_t top) {
 
 /// Every way to mine gives `expected`, and all give it in one order.
 template <MiningResult Result>
-void check_all_miners(const SparseMatrix<>& matrix, const Itemsets& frequent, MiningOptions options,
-                      const Results<Result>& expected) {
+void check_all_miners(const SparseMatrix<>& matrix, MiningOptions options, const Results<Result>& expected) {
     options.threads = 1;
-    std::vector<Miner> miners{{matrix, options}, {frequent, total_weight(matrix), options}};
+    std::vector<Miner> miners{{matrix, options}};
     options.threads = 3;
     options.instruction_set = InstructionSet::portable;
     miners.emplace_back(matrix, options);
@@ -62,20 +61,20 @@ void check_all_miners(const SparseMatrix<>& matrix, const Itemsets& frequent, Mi
         const Survey<Result> survey = miner.survey<Result>(12);
         REQUIRE(survey.count == expected.size());
         REQUIRE(in_order(survey.top) == best);
+        REQUIRE(miner.survey<Result>().count == expected.size());
     }
 }
 
 void check_shape(const Shape& shape, std::uint64_t seed, std::size_t max_length) {
     const SparseMatrix<> matrix = shape.draw(seed);
     const Counts frequent = naive_frequent(matrix, shape.min_count());
-    const Itemsets complete = naive_itemsets(frequent, {});
     for (const ItemsetKind kind : {ItemsetKind::all, ItemsetKind::closed, ItemsetKind::maximal}) {
         CAPTURE(shape.rows, shape.columns, shape.heaviest, seed, static_cast<int>(kind), max_length);
         const MiningOptions options{
             .min_count = shape.min_count(), .confidence = 0.6, .kind = kind, .max_length = max_length};
         const Itemsets itemsets = naive_itemsets(frequent, options);
-        check_all_miners(matrix, complete, options, itemsets);
-        check_all_miners(matrix, complete, options, naive_rules(frequent, itemsets, 60));
+        check_all_miners(matrix, options, itemsets);
+        check_all_miners(matrix, options, naive_rules(frequent, itemsets, 60));
     }
 }
 
@@ -97,6 +96,8 @@ TEST_CASE("Small random inputs are mined as brute force mines them") {
 TEST_CASE("Each form of the rows and width of the counts is mined as brute force mines it") {
     constexpr Weight huge = Weight{1} << 40U;
     const Shape shape = GENERATE(Shape{200, 17, 0.62, 1, 24},       // masks, too wide for one cube
+                                 Shape{60, 14, 0.96, 3, 38},        // twelve common items, and rarer ones
+                                 Shape{400, 13, 0.8, 9, 80},        // too many classes of common items
                                  Shape{100, 16, 0.6, 100'000, 10},  // counts of 32 bits
                                  Shape{100, 16, 0.6, huge, 10},     // counts of 64 bits
                                  Shape{300, 70, 0.22, 1, 9},        // bitmaps

@@ -62,9 +62,11 @@ TEST_CASE("Shares sum more pairs than one batch holds") {
            in_order(find_itemsets(matrix, options))));
 }
 
-TEST_CASE("A runaway in one share stops them all") {
-    const SparseMatrix<> matrix = Shape{1, 45, 1}.draw(0);
-    CHECK_THROWS_AS(mine_in_threads(matrix, {0, 1}, {.min_count = 1, .threads = 1}), TooManyResults);
+TEST_CASE("Shares agree on the common items, and sum their classes") {
+    const SparseMatrix<> matrix = Shape{150, 12, 0.85, 4}.draw(6);
+    const MiningOptions options{.support = 0.3, .threads = 1};
+    CHECK((in_order(mine_in_threads(matrix, {0, 2, 2, 100}, options).find<Itemset>()) ==
+           in_order(find_itemsets(matrix, options))));
 }
 
 }  // namespace catmotif::test

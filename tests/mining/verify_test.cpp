@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
 #include <vector>
 
 #include <catmotif/mining/agreement.hpp>
@@ -15,18 +14,25 @@ namespace {
 
 /// Verifying leaves exactly those of the summary's results that are also the rows', with the rows' counts.
 template <MiningResult Result>
-void check_verified(const SparseMatrix<>& summary, const SparseMatrix<>& rows, const MiningOptions& options) {
+void check_verified(const SparseMatrix<>& summary, const SparseMatrix<>& rows, MiningOptions options) {
     const Results<Result> truth = Miner(rows, options).find<Result>();
     const Agreement before = compare_results(Miner(summary, options).find<Result>(), truth);
     REQUIRE(before.shared > 0);
     REQUIRE(before.shared < before.found);
 
-    const Miner miner = Miner(summary, options).verify_on(rows);
-    const std::vector<Flat> verified = as_set(miner.find<Result>());
     const std::vector<Flat> all = as_set(truth);
-    CHECK(verified.size() == before.shared);
-    CHECK(miner.survey<Result>().count == before.shared);
-    CHECK(std::includes(all.begin(), all.end(), verified.begin(), verified.end()));
+    for (const MiningAlgorithm algorithm : {MiningAlgorithm::eclat, MiningAlgorithm::apriori}) {
+        options.algorithm = algorithm;
+        const Miner miner = Miner(summary, options).verify_on(rows);
+        const Results<Result> found = miner.find<Result>();
+        const std::vector<Flat> verified = as_set(found);
+        CHECK(verified.size() == before.shared);
+        CHECK(std::includes(all.begin(), all.end(), verified.begin(), verified.end()));
+        CHECK((in_order(found) ==
+               in_order(ItemsetCounter(rows, options).verify(Miner(summary, options).find<Result>()))));
+        CHECK(miner.survey<Result>().count == before.shared);
+        CHECK(miner.survey<Result>(3).count == before.shared);
+    }
 }
 
 }  // namespace
@@ -63,6 +69,24 @@ TEST_CASE("Verifying a summary keeps its true results and no others") {
                                 .kind = GENERATE(ItemsetKind::all, ItemsetKind::closed, ItemsetKind::maximal)};
     check_verified<Itemset>(shape.draw(2), rows, options);
     check_verified<Rule>(shape.draw(2), rows, options);
+}
+
+TEST_CASE("A summary is verified whatever forms its rows and the real ones take") {
+    const Shape shape = GENERATE(Shape{200, 15, 0.62, 1, 24},     // masks and cubes
+                                 Shape{60, 13, 0.9, 3, 36},       // common items
+                                 Shape{100, 14, 0.6, 3000, 10},   // counts of 32 bits, and of 16 in the summary
+                                 Shape{300, 70, 0.22, 1, 9},      // bitmaps
+                                 Shape{3000, 13, 0.6, 1, 390},    // long bitmaps, and masks in the summary
+                                 Shape{500, 6, 0.6, 5, 1, 120},   // lists with implied items
+                                 Shape{700, 90, 0.03, 1, 3, 2});  // items that are frequent in only one
+    Shape fewer = shape;
+    fewer.rows /= 3;
+    const double support = static_cast<double>(shape.least_rows) / static_cast<double>(shape.rows);
+    const MiningOptions options{
+        .support = support, .confidence = 0.6, .max_length = GENERATE(std::size_t{4}, MiningOptions::unlimited)};
+    CAPTURE(shape.rows, shape.columns, options.max_length);
+    check_verified<Itemset>(fewer.draw(2), shape.draw(1), options);
+    check_verified<Rule>(fewer.draw(2), shape.draw(1), options);
 }
 
 TEST_CASE("Precision and recall match results by their items") {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -9,150 +11,229 @@
 #include <catmotif/core/function_ref.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/core/progress.hpp>
+#include <catmotif/mining/candidates.hpp>
+#include <catmotif/mining/item_groups.hpp>
 #include <catmotif/mining/itemset_tree.hpp>
-#include <catmotif/mining/list_table.hpp>
-#include <catmotif/mining/rank_counter.hpp>
 #include <catmotif/mining/ranked_rows.hpp>
-#include <catmotif/mining/surveyor.hpp>
 
-namespace catmotif::detail {
+namespace catmotif {
 
-/// About this many candidates are counted at a time.
-inline constexpr std::size_t candidate_batch = std::size_t{1} << 20U;
+/// Replaces each number with its sum over all parties. Every party calls it equally often, with as many numbers.
+using SumOverShares = std::function<void(std::span<Weight>)>;
 
-/// Apriori's join and prune in one: appends the items that extend `node` to an itemset all of whose subsets are
-/// frequent. They are those that extend each of its own subsets, so lists of children are intersected.
-inline void append_candidates(const ItemsetTree& tree, Id node, std::size_t length, ItemsetTree::Cursor& cursor,
-                              std::vector<Id>& out) {
-    const std::size_t start = out.size();
-    for (Id sibling = tree.first_child(tree.parent(node)); sibling < node; ++sibling) {
-        out.push_back(tree.rank(sibling));
-    }
-    for (std::size_t lacked = length - 1; lacked > 0 && out.size() > start; --lacked) {
-        const Id subset = cursor.subsets_of(node, length)[lacked - 1];
-        const Id end = tree.end_child(subset);
-        Id child = tree.first_child(subset);
-        std::size_t kept = start;
-        for (std::size_t at = start; at < out.size() && child < end; ++at) {
-            child = tree.rank(child) < out[at] ? tree.seek(child + 1, end, out[at]) : child;
-            if (child < end && tree.rank(child) == out[at]) {
-                out[kept++] = out[at];
-                ++child;
+namespace detail {
+
+/// Weighted Apriori (Agrawal and Srikant, 1994): one length after another, it counts the itemsets whose subsets are all
+/// frequent. Counts are taken in batches that depend on the tree alone, so that shares of the rows can add them up.
+class Apriori {
+public:
+    /// `sum` is empty if these are all the rows.
+    Apriori(const RankedRows& rows, const MiningOptions& options, SumOverShares sum = {},
+            std::size_t max_bytes = ItemsetTree::default_max_bytes)
+        : sum_(std::move(sum)),
+          workers_(worker_count(options.threads)),
+          set_(resolve(options.instruction_set)),
+          least_(sum_ ? 1 : rows.order.min_count()),
+          tree_(rows.order, {rows.order, rows.table, [&](std::span<Weight> counts) { complete(counts); }}, max_bytes),
+          groups_(rows.table, rows.order.size(), least_, tree_.common(), workers_, set_),
+          cursors_(workers_),
+          meter_(options.progress, "counting candidates", 0),
+          max_length_(options.deciding_length()) {}
+
+    /// Throws TooManyResults if the tree outgrows its memory.
+    [[nodiscard]] ItemsetTree run() && {
+        Id first = 1;
+        for (length_ = 1; length_ < max_length_ && first < tree_.size(); ++length_) {
+            const Id end = tree_.size();
+            weigh_classes(first, end);
+            if (length_ > 1) {
+                extend_level(first, end);
+            } else if (sum_) {
+                add_shared_pairs(end);
+            } else {
+                add_pairs(end);
             }
+            first = end;
         }
-        out.resize(kept);
+        return std::move(tree_);
     }
-}
 
-/// Writes out each of `extensions`, whose rows belong to the nodes from `first` on, as a whole itemset.
-inline void spell_candidates(const ItemsetTree& tree, Id first, std::size_t length, const RowList& extensions,
-                             std::size_t workers, RowList& out) {
-    out.ids.resize(extensions.ids.size() * (length + 1));
-    out.offsets.resize(extensions.ids.size() + 1);
-    parallel_blocks(extensions.rows(), 1024, workers, [&](std::size_t at, std::size_t end, std::size_t /*worker*/) {
-        for (; at < end; ++at) {
-            for (std::size_t next = extensions.offsets[at]; next < extensions.offsets[at + 1]; ++next) {
-                Id* rank = &out.ids[next * (length + 1) + length];
-                *rank = extensions.ids[next];
-                for (Id node = first + static_cast<Id>(at); node != 0; node = tree.parent(node)) {
-                    *--rank = tree.rank(node);
+private:
+    /// About this many numbers are counted at a time.
+    static constexpr std::size_t batch = std::size_t{1} << 20U;
+
+    void complete(std::span<Weight> counts) const {
+        if (sum_) {
+            sum_(counts);
+        }
+    }
+
+    void add_if_frequent(Id node, Id rank, Weight count) {
+        if (count >= tree_.order().min_count()) {
+            tree_.add(node, rank, count);
+        }
+    }
+
+    /// Every pair of frequent items is a candidate, so pairs are tallied from the rows instead. `take` gets, on any
+    /// worker, each single item's node with each node before it that shares enough rows, and their count.
+    template <class Take>
+    void tally_pairs(Id begin, Id end, Take take) const {
+        const ListTable& table = groups_.table();
+        struct alignas(64) Scratch : ItemGroups::Scratch {};
+        std::vector<Scratch> scratch(table.worth(workers_));
+        parallel_for(end - begin, scratch.size(), [&](std::size_t index, std::size_t worker) {
+            const auto node = static_cast<Id>(begin + index);
+            const Id rank = tree_.rank(node);
+            ListSelection& selection = scratch[worker].selection;
+            Extensions& found = scratch[worker].found;
+            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { selection.select(table, rank, false, set); });
+            selection.tally(rank, rank, least_, found, set_);
+            for (std::size_t at = 0; at < found.size; ++at) {
+                if (found.ids[at] >= tree_.common().size()) {
+                    take(node, tree_.follow(0, found.ids[at]), found.counts[at]);
                 }
-                out.offsets[next + 1] = (next + 1) * (length + 1);
+            }
+        });
+    }
+
+    void add_pairs(Id end) {
+        std::vector<std::vector<std::pair<Id, Weight>>> pairs(end);
+        tally_pairs(1, end, [&](Id node, Id other, Weight count) { pairs[node].emplace_back(other, count); });
+        for (Id node = 1; node < end; ++node) {
+            for (const auto& [other, count] : pairs[node]) {
+                tree_.add(node, tree_.rank(other), count);
             }
         }
-    });
-}
+    }
 
-/// Grows `tree`, which ends with the pairs, as far as the options need. `count` gets the candidates in batches, on the
-/// calling thread. The batches depend on the tree alone.
-inline void grow_levels(ItemsetTree& tree, const MiningOptions& options,
-                        FunctionRef<std::vector<Weight>(const RowList&)> count) {
-    const std::size_t workers = worker_count(options.threads);
-    std::vector<ItemsetTree::Cursor> cursors(workers, ItemsetTree::Cursor(tree));
-    ProgressMeter meter(options.progress, "counting candidates", 0);
-    RowList candidates;
-    auto first = static_cast<Id>(tree.order().size() + 1);
-    for (std::size_t length = 2; length < options.deciding_length() && first < tree.size(); ++length) {
-        for (const Id end = tree.size(); first < end;) {
+    /// The shares sum the triangle of all pairs, a stretch at a time.
+    void add_shared_pairs(Id end) {
+        const auto pairs_before = [](std::size_t node) { return (node - 1) * (node - 2) / 2; };
+        for (Id first = 2, last = 2; first < end; first = last) {
+            const auto start_of = [&](Id node) { return pairs_before(node) - pairs_before(first); };
+            while (last < end && start_of(last) < batch) {
+                ++last;
+            }
+            counts_.assign(start_of(last), 0);
+            tally_pairs(first, last,
+                        [&](Id node, Id other, Weight count) { counts_[start_of(node) + other - 1] = count; });
+            sum_(counts_);
+            for (Id node = first; node < last; ++node) {
+                for (Id other = 1; other < node; ++other) {
+                    add_if_frequent(node, tree_.rank(other), counts_[start_of(node) + other - 1]);
+                }
+            }
+        }
+    }
+
+    /// Calls `count(node, group, rows, cursor)`, on any worker, for each `wanted` node of [first, last) that may have
+    /// rows here. `rows` are those of the group that hold the itemset, or null if it is the group's item alone.
+    template <class Wanted, class Count>
+    void each_cover(Id first, Id last, Wanted wanted, Count count) {
+        const std::size_t workers = groups_.table().worth(workers_, last - first);
+        const std::size_t block = std::clamp<std::size_t>((last - first) / (16 * workers), 1, 1024);
+        parallel_blocks(last - first, block, workers, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+            GroupCursor& cursor = cursors_[worker];
+            std::vector<Id> ranks(length_);
+            dispatch(set_, [&](auto set) CATMOTIF_KERNEL {
+                for (auto node = static_cast<Id>(first + begin); node < first + end; ++node) {
+                    if (!wanted(node)) {
+                        continue;
+                    }
+                    Id above = node;
+                    for (std::size_t at = length_; at-- > 0; above = tree_.parent(above)) {
+                        ranks[at] = tree_.rank(above);
+                    }
+                    const ItemGroup& group = cursor.enter(groups_, ranks[0], false);
+                    if (const std::span<const Id> path = cursor.path_of(ranks); path.size() + 1 == length_) {
+                        count(node, group, path.empty() ? nullptr : cursor.cover_of(path, set), cursor);
+                    }
+                }
+            });
+        });
+    }
+
+    void weigh_classes(Id first, Id end) {
+        const std::span<const Id> masks = tree_.common().masks();
+        while (first < end && !masks.empty()) {
+            const auto last = static_cast<Id>(std::min<std::size_t>(end, first + batch / masks.size()));
+            counts_.assign((last - first) * masks.size(), 0);
+            const auto weigh = [&](Id node, const ItemGroup& group, const std::uint64_t* rows,
+                                   const GroupCursor& /*cursor*/) CATMOTIF_KERNEL {
+                std::size_t at = 0;
+                for (const ItemGroup::Run& run : group.runs) {
+                    while (masks[at] != run.mask) {
+                        ++at;
+                    }
+                    counts_[(node - first) * masks.size() + at] =
+                        rows == nullptr ? run.weight : group.bitmaps.weigh_between(rows, run.begin, run.end);
+                }
+            };
+            each_cover(
+                first, last, [](Id /*node*/) { return true; }, weigh);
+            complete(counts_);
+            tree_.add_classes(counts_);
+            meter_.advance(last - first);
+            first = last;
+        }
+    }
+
+    void extend_level(Id first, Id end) {
+        std::vector<CandidateMaker> makers(workers_, CandidateMaker(tree_));
+        while (first < end) {
             Id last = first;
-            for (std::size_t most = 0; last < end && most < candidate_batch; ++last) {
-                most += last - tree.first_child(tree.parent(last)) + 1;
+            std::size_t most = 0;
+            for (; last < end && most < batch; ++last) {
+                most += tree_.links(tree_.parent(last)).size() / 2 + 1;
             }
-            const RowList extensions =
-                build_rows(last - first, workers, [&](std::size_t at, std::vector<Id>& out, std::size_t worker) {
-                    append_candidates(tree, first + static_cast<Id>(at), length, cursors[worker], out);
-                });
-            spell_candidates(tree, first, length, extensions, workers, candidates);
-            const std::vector<Weight> counts = count(candidates);
+            const RowList candidates = build_rows(last - first, most < 1024 ? 1 : workers_,
+                                                  [&](std::size_t at, std::vector<Id>& out, std::size_t worker) {
+                                                      makers[worker].append(first + static_cast<Id>(at), length_, out);
+                                                  });
+            count_candidates(first, candidates);
             for (std::size_t at = 0, next = 0; first < last; ++at, ++first) {
-                for (; next < extensions.offsets[at + 1]; ++next) {
-                    if (counts[next] >= tree.order().min_count()) {
-                        tree.add(first, extensions.ids[next], counts[next]);
-                    }
+                for (const Id rank : candidates.row(at)) {
+                    add_if_frequent(first, rank & ~implied_mark,
+                                    rank < implied_mark ? counts_[next] : tree_.count(first));
+                    ++next;
                 }
             }
-            meter.advance(counts.size());
+            meter_.advance(counts_.size());
         }
     }
-}
 
-/// Gives `take`, on any worker, each item of [begin, end) with the commoner ones that are in `min_count` of its rows.
-inline void tally_pairs(const ListTable& table, Id begin, Id end, Weight min_count, const MiningOptions& options,
-                        FunctionRef<void(Id, const Extensions&)> take) {
-    struct alignas(64) Scratch {
-        ListSelection selection;
-        Extensions found;
-    };
-    const InstructionSet resolved = resolve(options.instruction_set);
-    std::vector<Scratch> scratch(table.worth(worker_count(options.threads)));
-    parallel_for(end - begin, scratch.size(), [&](std::size_t index, std::size_t worker) {
-        const auto item = static_cast<Id>(begin + index);
-        ListSelection& selection = scratch[worker].selection;
-        dispatch(resolved, [&](auto set) CATMOTIF_KERNEL { selection.select(table, item, false, set); });
-        selection.tally(item, item, min_count, scratch[worker].found, resolved);
-        take(item, scratch[worker].found);
-    });
-}
-
-/// Adds the second level. Every pair of frequent items is a candidate, so pairs are tallied from the rows instead.
-inline void add_pairs(ItemsetTree& tree, const ListTable& table, const MiningOptions& options) {
-    std::vector<std::vector<std::pair<Id, Weight>>> pairs(tree.order().size());
-    tally_pairs(table, 0, static_cast<Id>(pairs.size()), tree.order().min_count(), options,
-                [&](Id item, const Extensions& found) {
-                    pairs[item].resize(found.size);
-                    for (std::size_t at = 0; at < found.size; ++at) {
-                        pairs[item][at] = {found.ids[at], found.counts[at]};
-                    }
-                });
-    for (Id item = 0; item < pairs.size(); ++item) {
-        for (const auto& [other, count] : pairs[item]) {
-            tree.add(item + 1, other, count);
-        }
+    /// The rows of `candidates` belong to the nodes from `first` on.
+    void count_candidates(Id first, const RowList& candidates) {
+        counts_.assign(candidates.ids.size(), 0);
+        const auto any_unknown = [&](Id node) {
+            const std::span<const Id> ranks = candidates.row(node - first);
+            return std::any_of(ranks.begin(), ranks.end(), [](Id rank) { return rank < implied_mark; });
+        };
+        const auto weigh = [&](Id node, const ItemGroup& group, const std::uint64_t* rows,
+                               const GroupCursor& cursor) CATMOTIF_KERNEL {
+            for (std::size_t at = candidates.offsets[node - first]; at < candidates.offsets[node - first + 1]; ++at) {
+                const Id rank = candidates.ids[at];
+                if (rank < implied_mark && cursor.place_of(rank) != no_id) {
+                    counts_[at] = group.bitmaps.weigh(rows, group.bitmaps.bitmap(cursor.place_of(rank)));
+                }
+            }
+        };
+        each_cover(first, first + static_cast<Id>(candidates.rows()), any_unknown, weigh);
+        complete(counts_);
     }
-}
 
-/// Whether a tree could not hold the itemsets of `source`. Apriori would fill the memory before it found that out.
-[[nodiscard]] inline bool overflows_tree(const ItemsetSource& source, const MiningOptions& options) {
-    const Goal all{.max_length = options.deciding_length(), .families = true};
-    try {
-        static_cast<void>(survey_walk<Itemset>(source, all, options, 0, ItemsetTree::max_size));
-    } catch (const TooManyResults&) {
-        return true;
-    }
-    return false;
-}
+    SumOverShares sum_;
+    std::size_t workers_;
+    InstructionSet set_;
+    Weight least_;  // A count below this, in the rows at hand, cannot add up to a frequent one.
+    ItemsetTree tree_;
+    ItemGroups groups_;
+    std::vector<GroupCursor> cursors_;
+    ProgressMeter meter_;
+    std::size_t max_length_;
+    std::size_t length_ = 0;
+    std::vector<Weight> counts_;
+};
 
-/// Weighted Apriori (Agrawal and Srikant, 1994): all frequent itemsets, one length after another.
-[[nodiscard]] inline ItemsetTree apriori(const RankedRows& rows, const MiningOptions& options) {
-    ItemsetTree tree(rows.order);
-    if (options.deciding_length() > 1) {
-        const std::size_t workers = worker_count(options.threads);
-        const InstructionSet set = resolve(options.instruction_set);
-        const RankCounter counter(rows.order, rows.table, rows.order.min_count(), workers, set);
-        add_pairs(tree, counter.table(), options);
-        grow_levels(tree, options, [&](const RowList& itemsets) { return counter.count(itemsets, workers); });
-    }
-    return tree;
-}
-
-}  // namespace catmotif::detail
+}  // namespace detail
+}  // namespace catmotif

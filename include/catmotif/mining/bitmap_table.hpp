@@ -27,15 +27,15 @@ public:
     [[nodiscard]] std::size_t words() const noexcept { return words_; }
     [[nodiscard]] const std::uint64_t* bitmap(std::size_t item) const noexcept { return bits_.data() + item * words_; }
 
-    /// Becomes the rows of `source`, whose items are below `width`.
-    void assign(const ListTable& source, std::size_t width, std::size_t workers = 1) {
+    /// Becomes the rows of `source`, whose items are below `width`. Rows that stay `in_order` are slower to weigh.
+    void assign(const ListTable& source, std::size_t width, std::size_t workers = 1, bool in_order = false) {
         const std::vector<Weight>& weights = source.weights;
         const Weight heaviest = weights.empty() ? 1 : *std::max_element(weights.begin(), weights.end());
         std::uint64_t* const bits =
             reset(weights.size(), width, static_cast<std::size_t>(std::bit_width(heaviest - 1)));
         const std::size_t words = words_;
         const std::vector<Id> order =
-            heaviest > 1 && words > 2 ? order_by(weights, Direction::falling) : std::vector<Id>();
+            heaviest > 1 && words > 2 && !in_order ? order_by(weights, Direction::falling) : std::vector<Id>();
         parallel_blocks(rows_, 4096, workers, [&](std::size_t at, std::size_t end, std::size_t /*worker*/) {
             for (; at < end; ++at) {
                 const std::size_t row = order.empty() ? at : order[at];
@@ -58,6 +58,28 @@ public:
             sum += count_shared_bits(first, second, bitmap(width_ + plane), plane_words_[plane]) << plane;
         }
         return sum;
+    }
+
+    /// The weight of those of the rows [begin, end) that are in a bitmap.
+    [[nodiscard]] CATMOTIF_KERNEL Weight weigh_between(const std::uint64_t* rows, std::size_t begin,
+                                                       std::size_t end) const noexcept {
+        Weight sum = 0;
+        for (std::size_t word = begin / 64; word * 64 < end; ++word) {
+            std::uint64_t held = rows[word];
+            held &= word == begin / 64 ? ~(bit_at(begin % 64) - 1) : ~std::uint64_t{0};
+            held &= word == end / 64 ? bit_at(end % 64) - 1 : ~std::uint64_t{0};
+            sum += ones_in(held);
+            for (std::size_t plane = 0; plane < planes_; ++plane) {
+                sum += ones_in(held & bitmap(width_ + plane)[word]) << plane;
+            }
+        }
+        return sum;
+    }
+
+    /// Whether every row of a bitmap holds `item`.
+    [[nodiscard]] bool all_hold(const std::uint64_t* rows, Id item) const noexcept {
+        return std::equal(rows, rows + words_, bitmap(item),
+                          [](std::uint64_t some, std::uint64_t holders) { return (some & ~holders) == 0; });
     }
 
     /// The number of rows that hold `item`, whatever they weigh.

@@ -29,28 +29,52 @@ public:
         return std::min<std::size_t>(max_width, static_cast<std::size_t>(std::bit_width(rows)) + 5);
     }
 
-    /// Counts the subsets of the first `width` items, in rows that weigh at most `total`. Returns how many reach
-    /// `min_count`, the empty set left out.
+    /// Counts the subsets of the first `width` items, in rows that weigh at most `total`.
     template <class Set>
-    CATMOTIF_KERNEL std::size_t fill(const MaskTable& table, std::size_t width, Weight total, Weight min_count,
-                                     Set set) {
+    CATMOTIF_KERNEL void fill(const MaskTable& table, std::size_t width, Weight total, Set set) {
         total_ = total;
-        return with_count_type(total, [&]<class Count>(Count /*zero*/) CATMOTIF_KERNEL {
+        with_count_type(total, [&]<class Count>(Count /*zero*/) CATMOTIF_KERNEL {
+            gather<true>(table, width, std::get<Cells<Count>>(counts_).cells.data(), set);
+        });
+    }
+
+    /// The cells [first × size, end × size), in blocks. A block is whole vectors, or else the only one.
+    struct Blocks {
+        std::size_t first = 0;
+        std::size_t end = 0;
+        std::size_t size = 0;
+    };
+
+    /// The number of cells that reach `least_of(counts, block)`, which is from 1 to the total.
+    template <class LeastOf, class Set>
+    [[nodiscard]] CATMOTIF_KERNEL std::size_t count_reaching(Blocks blocks, LeastOf least_of, Set /*set*/) const {
+        return with_count_type(total_, [&]<class Count>(Count /*zero*/) CATMOTIF_KERNEL {
             using Vector = Lanes<Count, Set>;
-            constexpr std::size_t lanes = sizeof(Vector) / sizeof(Count);
-            Count* const cells = std::get<Cells<Count>>(counts_).cells.data();
-            gather<true>(table, width, cells, set);
             Vector reached{};
-            for (std::size_t at = 0; at < bit_at(width); at += lanes) {
-                Vector counts;
-                std::memcpy(&counts, cells + at, sizeof counts);
-                reached -= __builtin_convertvector(counts >= static_cast<Count>(min_count), Vector);
+            each_vector<Count, Vector>(blocks, least_of,
+                                       [&](std::size_t /*at*/, const Vector& reaching)
+                                           CATMOTIF_KERNEL { reached -= reaching; });
+            std::size_t sum = 0;
+            for (std::size_t lane = 0; lane < sizeof(Vector) / sizeof(Count); ++lane) {
+                sum += reached[lane];
             }
-            Count sum = 0;
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                sum = static_cast<Count>(sum + reached[lane]);
-            }
-            return static_cast<std::size_t>(sum) - 1;
+            return sum;
+        });
+    }
+
+    /// Empties each cell that does not reach `least_of` in `other`, which was filled alike, with the same total.
+    template <class LeastOf, class Set>
+    CATMOTIF_KERNEL void keep_reaching(const Cube& other, Blocks blocks, LeastOf least_of, Set /*set*/) {
+        with_count_type(total_, [&]<class Count>(Count /*zero*/) CATMOTIF_KERNEL {
+            using Vector = Lanes<Count, Set>;
+            Count* const cells = std::get<Cells<Count>>(counts_).cells.data();
+            other.each_vector<Count, Vector>(blocks, least_of,
+                                             [&](std::size_t at, const Vector& reaching) CATMOTIF_KERNEL {
+                                                 Vector counts;
+                                                 std::memcpy(&counts, cells + at, sizeof counts);
+                                                 counts &= reaching;
+                                                 std::memcpy(cells + at, &counts, sizeof counts);
+                                             });
         });
     }
 
@@ -123,6 +147,21 @@ private:
         alignas(64) std::array<Value, bit_at(max_width)> cells;
     };
     using AnyCells = std::tuple<Cells<std::uint16_t>, Cells<std::uint32_t>, Cells<std::uint64_t>>;
+
+    /// Visits each vector of the blocks, with all bits set in the lanes that reach their block's least count.
+    template <class Count, class Vector, class LeastOf, class Visit>
+    CATMOTIF_KERNEL void each_vector(Blocks blocks, LeastOf least_of, Visit visit) const {
+        const Count* const cells = std::get<Cells<Count>>(counts_).cells.data();
+        for (std::size_t block = blocks.first; block < blocks.end; ++block) {
+            const auto least = static_cast<Count>(least_of(cells, block));
+            for (std::size_t at = block * blocks.size; at < (block + 1) * blocks.size;
+                 at += sizeof(Vector) / sizeof(Count)) {
+                Vector counts;
+                std::memcpy(&counts, cells + at, sizeof counts);
+                visit(at, __builtin_convertvector(counts >= least, Vector));
+            }
+        }
+    }
 
     /// Sums weights, and unites sets of items.
     template <bool Weights, class Vector>

@@ -38,6 +38,21 @@ public:
         }
     }
 
+    /// The same ranks, with their counts in other rows, where some may not be frequent.
+    [[nodiscard]] ItemOrder recounted(std::span<const Item> items, std::span<const Weight> counts, Weight total,
+                                      Weight min_count) const {
+        ItemOrder other = *this;
+        other.total_ = total;
+        other.min_count_ = min_count;
+        other.counts_.assign(size(), 0);
+        for (std::size_t at = 0; at < items.size(); ++at) {
+            if (const Id known = rank(items[at]); known != no_id) {
+                other.counts_[known] = counts[at];
+            }
+        }
+        return other;
+    }
+
     [[nodiscard]] std::size_t size() const noexcept { return items_.size(); }
     [[nodiscard]] Weight total() const noexcept { return total_; }
     [[nodiscard]] Weight min_count() const noexcept { return min_count_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -65,8 +66,8 @@ public:
             wholes.ids.push_back(order_.rank(rule.head));
             wholes.close();
         }
-        const std::vector<Weight> counts = counter_.count(wholes, workers, kind_);
-        const std::vector<Weight> body_counts = counter_.count(bodies, workers);
+        const std::vector<Weight> counts = counter_->count(wholes, workers, kind_);
+        const std::vector<Weight> body_counts = counter_->count(bodies, workers);
         Rules kept;
         for (std::size_t at = 0; at < counts.size(); ++at) {
             const Rule rule = rules[at];
@@ -82,7 +83,8 @@ public:
 private:
     ItemsetCounter(detail::RankedRows rows, const MiningOptions& options)
         : workers_(worker_count(options.threads)),
-          counter_(rows.order, rows.table, rows.order.min_count(), workers_, resolve(options.instruction_set)),
+          counter_(std::make_shared<detail::RankCounter>(rows.order, rows.table, workers_,
+                                                         resolve(options.instruction_set))),
           order_(std::move(rows.order)),
           confidence_(options.confidence),
           kind_(options.kind),
@@ -92,20 +94,13 @@ private:
         detail::RowList ranks;
         for (const Itemset& itemset : itemsets) {
             order_.append_ranks(itemset.items, ranks);
-            if (itemset.items.empty()) {
-                ranks.ids.push_back(detail::no_id);
-            }
             ranks.close();
         }
-        std::vector<Weight> counts = counter_.count(ranks, workers, kind);
-        for (std::size_t at = 0; at < counts.size(); ++at) {
-            counts[at] = itemsets[at].items.empty() ? total() : (counts[at] < min_count() ? 0 : counts[at]);
-        }
-        return counts;
+        return counter_->count(ranks, workers, kind);
     }
 
     std::size_t workers_;
-    detail::RankCounter counter_;
+    std::shared_ptr<const detail::RankCounter> counter_;
     detail::ItemOrder order_;
     Fraction confidence_;
     ItemsetKind kind_;

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <iterator>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <catmotif/core/fraction.hpp>
+#include <catmotif/core/function_ref.hpp>
 #include <catmotif/mining/item_order.hpp>
 #include <catmotif/mining/results.hpp>
 #include <catmotif/mining/visitor.hpp>
@@ -28,7 +25,6 @@ namespace detail {
 struct Reporting {
     const ItemOrder* order = nullptr;
     Goal goal{};
-    Fraction confidence{};
 
     /// The rule from a body of `body_count`, which is still to be filled in, to the item of rank `head`.
     [[nodiscard]] Rule rule(Weight body_count, Id head, Weight count) const noexcept {
@@ -52,7 +48,7 @@ public:
         } else {
             std::span<const Item> body;
             for (std::size_t at = 0; at < visit.heads.size(); ++at) {
-                if (reporting_.confidence.reached_by(visit.head_counts[at], visit.count)) {
+                if (reporting_.goal.confidence.reached_by(visit.head_counts[at], visit.count)) {
                     Rule rule = reporting_.rule(visit.count, visit.heads[at], visit.head_counts[at]);
                     rule.body = body = body.empty() ? spell_(visit.core) : body;
                     batch_.add(rule);
@@ -81,50 +77,37 @@ private:
 
 /// The rules that take one item of an itemset as the head and the others as the body. The bodies of a closed or maximal
 /// itemset are seldom results themselves, so they are counted.
-[[nodiscard]] inline Rules draw_rules(const Itemsets& itemsets, const Reporting& reporting, const RankCounts& count) {
-    constexpr std::size_t most_ids = std::size_t{1} << 21U;
+inline void draw_rules(const Itemsets& itemsets, const Reporting& reporting,
+                       FunctionRef<std::vector<Weight>(const RowList&)> count_bodies, Rules& rules) {
     constexpr std::size_t max_length = 5000;  // The rules of one itemset are held together: 200 MB of them.
-    Rules rules;
-    RowList bodies;
-    std::vector<std::pair<std::size_t, std::size_t>> heads;  // For each body, its itemset and the item left out.
+    RowList ranks;
+    for (const Itemset& itemset : itemsets) {
+        if (itemset.items.size() > max_length) {
+            throw LimitError("an itemset has " + std::to_string(itemset.items.size()) +
+                             " items, but rules are drawn only from those of up to " + std::to_string(max_length) +
+                             "; set a maximum length or a higher support");
+        }
+        reporting.order->append_ranks(itemset.items, ranks);
+        ranks.close();
+    }
+    const std::vector<Weight> counts = count_bodies(ranks);
+    rules.clear();
     std::vector<Item> body;
-    const auto settle = [&] {
-        const std::vector<Weight> counts = count(bodies);
-        for (std::size_t at = 0; at < counts.size(); ++at) {
-            const Itemset itemset = itemsets[heads[at].first];
-            if (reporting.confidence.reached_by(itemset.count, counts[at])) {
-                const Item head = itemset.items[heads[at].second];
-                body.resize(itemset.items.size() - 1);
-                std::remove_copy(itemset.items.begin(), itemset.items.end(), body.begin(), head);
-                Rule rule = reporting.rule(counts[at], reporting.order->rank(head), itemset.count);
+    for (std::size_t at = 0; at < itemsets.size(); ++at) {
+        const Itemset itemset = itemsets[at];
+        body.assign(itemset.items.begin() + 1, itemset.items.end());
+        for (std::size_t head = 0; head <= body.size() && !body.empty(); ++head) {
+            if (head != 0) {
+                body[head - 1] = itemset.items[head - 1];
+            }
+            const std::size_t place = ranks.offsets[at] + head;
+            if (reporting.goal.confidence.reached_by(itemset.count, counts[place])) {
+                Rule rule = reporting.rule(counts[place], ranks.ids[place], itemset.count);
                 rule.body = body;
                 rules.add(rule);
             }
         }
-        bodies.ids.clear();
-        bodies.offsets.resize(1);
-        heads.clear();
-    };
-    RowList ranks;
-    for (std::size_t at = 0; at < itemsets.size(); ++at) {
-        if (const std::size_t length = itemsets[at].items.size(); length > max_length) {
-            throw LimitError("an itemset has " + std::to_string(length) +
-                             " items, but rules are drawn only from those of up to " + std::to_string(max_length) +
-                             "; set a maximum length or a higher support");
-        }
-        ranks.ids.clear();
-        reporting.order->append_ranks(itemsets[at].items, ranks);
-        for (std::size_t head = 0; head < ranks.ids.size() && ranks.ids.size() > 1; ++head) {
-            std::remove_copy(ranks.ids.begin(), ranks.ids.end(), std::back_inserter(bodies.ids), ranks.ids[head]);
-            bodies.close();
-            heads.emplace_back(at, head);
-            if (bodies.ids.size() >= most_ids) {
-                settle();
-            }
-        }
     }
-    settle();
-    return rules;
 }
 
 }  // namespace detail

@@ -28,34 +28,36 @@ class Miner {
 public:
     /// Throws ArgumentError for options out of range, and LimitError if the weights add up to more than 64 bits hold.
     template <BinaryMatrix Matrix>
-    Miner(const Matrix& matrix, MiningOptions options) : options_(std::move(options)) {
-        start(detail::rank_rows(matrix, options_));
-    }
+    Miner(const Matrix& matrix, MiningOptions options)
+        : options_(std::move(options)), found_(search_of(detail::rank_rows(matrix, options_))), search_(found_) {}
 
-    /// Gives what mining the rows would, from their itemsets: every frequent one up to `options.deciding_length()`,
-    /// with its count, in any order. Infrequent ones are ignored. `total` is the weight of the rows.
-    Miner(const Itemsets& frequent, Weight total, MiningOptions options)
-        : options_(std::move(options)),
-          source_(
-              std::make_shared<detail::ItemsetTree>(detail::build_tree(frequent, total, options_.least_count(total)))) {
-    }
-
-    /// The same, from itemsets that are already in a tree.
+    /// From the tree that Apriori made under the same options.
     Miner(detail::ItemsetTree tree, MiningOptions options)
-        : options_(std::move(options)), source_(std::make_shared<detail::ItemsetTree>(std::move(tree))) {}
+        : options_(std::move(options)),
+          found_(std::make_shared<detail::ItemsetSearch>(std::move(tree), options_)),
+          search_(found_) {}
 
-    /// From now on, recounts each result on `rows` and drops it unless mining `rows` would give it too. This is for a
+    /// From now on, gives only the results that mining `rows` would give too, with their counts there. This is for a
     /// miner of a summary, such as a decomposition's patterns, whose own counts are estimates.
     template <BinaryMatrix Matrix>
     Miner& verify_on(const Matrix& rows) {
-        verifier_ = std::make_shared<ItemsetCounter>(rows, options_);
+        if (options_.kind != ItemsetKind::all) {
+            verifier_ = std::make_shared<ItemsetCounter>(rows, options_);
+            return *this;
+        }
+        const Weight total = total_weight(rows);
+        const auto order_of = [&](std::span<const Item> items, std::span<const Weight> counts) {
+            return found_->order().recounted(items, counts, total, options_.least_count(total));
+        };
+        search_ =
+            std::make_shared<detail::ItemsetSearch>(detail::rank_rows(rows, options_, order_of), *found_, options_);
         return *this;
     }
 
     [[nodiscard]] const MiningOptions& options() const noexcept { return options_; }
     /// The weight of the rows that the results count.
-    [[nodiscard]] Weight total() const { return verifier_ ? verifier_->total() : source_->order().total(); }
-    [[nodiscard]] Weight min_count() const { return verifier_ ? verifier_->min_count() : source_->order().min_count(); }
+    [[nodiscard]] Weight total() const { return verifier_ ? verifier_->total() : search_->order().total(); }
+    [[nodiscard]] Weight min_count() const { return verifier_ ? verifier_->min_count() : search_->order().min_count(); }
 
     /// Counts the results and finds the best `top`, mostly without listing them. Throws TooManyResults past 64 bits.
     template <MiningResult Result>
@@ -101,35 +103,26 @@ public:
     }
 
 private:
-    void start(detail::RankedRows rows) {
-        const InstructionSet set = resolve(options_.instruction_set);
-        if (options_.algorithm == MiningAlgorithm::eclat) {
-            source_ = std::make_shared<detail::ItemsetSearch>(std::move(rows), workers(), set);
-            return;
+    [[nodiscard]] std::shared_ptr<const detail::ItemsetSearch> search_of(detail::RankedRows rows) const {
+        if (options_.algorithm == MiningAlgorithm::apriori) {
+            return std::make_shared<detail::ItemsetSearch>(detail::Apriori(rows, options_).run(), options_);
         }
-        if (options_.max_results != MiningOptions::unlimited &&
-            detail::overflows_tree(detail::ItemsetSearch(rows, workers(), set), options_)) {
-            detail::ItemsetTree::refuse();
-        }
-        source_ = std::make_shared<detail::ItemsetTree>(detail::apriori(rows, options_));
+        return std::make_shared<detail::ItemsetSearch>(std::move(rows), options_);
     }
 
     [[nodiscard]] std::size_t workers() const { return worker_count(options_.threads); }
 
-    [[nodiscard]] detail::Reporting reporting(const detail::Goal& goal) const {
-        return {&source_->order(), goal, Fraction(options_.confidence)};
-    }
-
     /// Rules of all itemsets are found at their bodies, which leave room for a head.
     template <MiningResult Result>
-    [[nodiscard]] detail::Goal goal(bool families) const {
+    [[nodiscard]] detail::Reporting reporting(bool families = false) const {
         constexpr bool rules = std::same_as<Result, Rule>;
-        return {options_.kind, options_.max_length - (rules ? 1 : 0), rules, families};
+        return {&search_->order(),
+                {options_.kind, options_.max_length - (rules ? 1 : 0), rules, families, Fraction(options_.confidence)}};
     }
 
     template <MiningResult Result, class List>
     [[nodiscard]] Survey<Result> survey_listed(std::size_t top, std::uint64_t limit, List list_all) const {
-        std::vector<detail::Surveyor<Result>> surveyors(workers(), {reporting({}), top, limit});
+        std::vector<detail::Surveyor<Result>> surveyors(workers(), {reporting<Result>(), top, limit});
         list_all([&](const Results<Result>& batch, std::size_t worker) {
             surveyors[worker].take(batch);
             return Delivery();
@@ -137,23 +130,29 @@ private:
         return detail::Surveyor<Result>::join(std::move(surveyors));
     }
 
-    /// A survey of the results before they are verified.
+    /// A survey of the results before `verifier_` sees them.
     template <MiningResult Result>
     [[nodiscard]] Survey<Result> survey_found(std::size_t top, std::uint64_t limit) const {
         if (std::same_as<Result, Rule> && options_.kind != ItemsetKind::all) {
             return survey_listed<Result>(top, limit, [&](const BatchHandler<Result>& handler) { list(handler); });
         }
-        return detail::survey_walk<Result>(*source_, goal<Result>(true), options_, top, limit);
+        std::vector<detail::Surveyor<Result>> surveyors(workers(), {reporting<Result>(true), top, limit});
+        search_->walk(reporting<Result>(true).goal, surveyors, options_.progress);
+        return detail::Surveyor<Result>::join(std::move(surveyors));
     }
 
     template <MiningResult Result>
     void list(const BatchHandler<Result>& handler, bool drawn = false) const {
         if constexpr (std::same_as<Result, Rule>) {
             if (options_.kind != ItemsetKind::all) {
-                const detail::RankCounts count = source_->counter();
+                const detail::BodyCounts count = search_->body_counter();
+                const detail::Reporting drawing = reporting<Rule>();
+                detail::Spares<Rules> spares;
                 list<Itemset>(
                     [&](const Itemsets& batch, std::size_t worker) {
-                        return handler(detail::draw_rules(batch, reporting({}), count), worker);
+                        const std::shared_ptr<Rules> rules = spares.borrow();
+                        detail::draw_rules(batch, drawing, count, *rules);
+                        return handler(*rules, worker);
                     },
                     true);
                 return;
@@ -161,13 +160,16 @@ private:
         }
         std::vector<detail::Lister<Result>> listers;
         for (std::size_t worker = 0; worker < workers(); ++worker) {
-            listers.emplace_back(reporting(goal<Result>(false)), handler, worker, drawn);
+            listers.emplace_back(reporting<Result>(), handler, worker, drawn);
         }
-        source_->walk_with(listers, goal<Result>(false), options_.progress);
+        search_->walk(reporting<Result>().goal, listers, options_.progress);
     }
 
     MiningOptions options_;
-    std::shared_ptr<const detail::ItemsetSource> source_;
+    std::shared_ptr<const detail::ItemsetSearch> found_;
+    // Verifying all itemsets, or their rules, is a search of the rows that follows `found_`. Closed and maximal ones
+    // depend on supersets that such a search never meets, so `verifier_` recounts each.
+    std::shared_ptr<const detail::ItemsetSearch> search_;
     std::shared_ptr<const ItemsetCounter> verifier_;
 };
 

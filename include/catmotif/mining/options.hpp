@@ -25,7 +25,7 @@ enum class ItemsetKind : std::uint8_t {
 /// Both give the same results in the same order.
 enum class MiningAlgorithm : std::uint8_t {
     eclat,    ///< Depth first, in memory that does not grow with the results.
-    apriori,  ///< Level by level, holding every frequent itemset. A baseline.
+    apriori,  ///< Level by level, holding a tree of all frequent itemsets. A baseline.
 };
 
 struct MiningOptions {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -19,6 +19,7 @@
 #include <catmotif/mining/kernels.hpp>
 #include <catmotif/mining/list_table.hpp>
 #include <catmotif/mining/mask_table.hpp>
+#include <catmotif/mining/tree_table.hpp>
 #include <catmotif/mining/visitor.hpp>
 
 namespace catmotif::detail {
@@ -26,7 +27,7 @@ namespace catmotif::detail {
 /// The rows that hold an itemset, over the items that are frequent with it, in whichever form suits their density.
 /// Its items are numbered from 0: in the order of their ranks, wherever the order of results matters.
 struct Projection {
-    enum class Form : std::uint8_t { lists, bitmaps, masks };
+    enum class Form : std::uint8_t { lists, bitmaps, masks, tree };
 
     std::vector<Id> ranks{};
     std::vector<Weight> counts{};
@@ -37,6 +38,13 @@ struct Projection {
     ListTable lists{};
     BitmapTable bitmaps{};
     MaskTable masks{};
+    TreeTable tree{};
+    /// `masks` has the rows over this many of the first open items: all in its own form, the common ones in a tree's.
+    std::size_t masked = 0;
+    /// The same itemset and items in a summary that is being verified.
+    std::shared_ptr<Projection> summary{};
+
+    [[nodiscard]] std::span<const Id> listed() const noexcept { return {ranks.data(), width}; }
 
     /// Rows that agree in this many of the first items may merge. Of a rarer item, a closed itemset needs to know only
     /// whether all its rows hold it.
@@ -101,9 +109,12 @@ struct Projection {
         }
     }
 
-    /// The greatest n for which the first n open items are frequent all together, or 1 if that is more.
+    /// The greatest n for which the first n open items are frequent all together; 1 if that is more, and in a tree.
     [[nodiscard]] std::size_t frequent_run(Weight min_count) const {
         std::size_t run = 1;
+        if (form == Form::tree) {
+            return run;
+        }
         if (form == Form::bitmaps) {
             std::vector<std::uint64_t> rows(bitmaps.bitmap(0), bitmaps.bitmap(1));
             for (; run < open && bitmaps.weigh(rows.data(), bitmaps.bitmap(run)) >= min_count; ++run) {
@@ -151,79 +162,12 @@ struct Projection {
     return all;
 }
 
-/// Derives one projection from another in two steps, between which the caller chooses the items to keep.
-class Projector {
-public:
-    Projector(const Goal& goal, Weight min_count, InstructionSet resolved)
-        : goal_(goal), min_count_(min_count), set_(resolved) {}
-
-    /// Finds the items that are frequent in the rows that hold `item`: among all if the goal is whole, else among
-    /// those before it. Returns a measure of the work done.
-    std::size_t tally(const Projection& from, Id item, Extensions& out) {
-        const bool whole = goal_.whole();
-        limit_ = whole ? from.width : item;
-        if (from.form == Projection::Form::lists) {
-            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { lists_.select(from.lists, item, whole, set); });
-            lists_.tally(limit_, item, min_count_, out, set_);
-            return lists_.ones();
-        }
-        if (from.form == Projection::Form::bitmaps) {
-            dispatch(set_, [&](auto /*set*/) CATMOTIF_KERNEL { from.bitmaps.tally(limit_, item, min_count_, out); });
-            return limit_ * from.bitmaps.words();
-        }
-        masks_.select(from.masks, item);
-        dispatch(set_, [&](auto set)
-                           CATMOTIF_KERNEL { masks_.tally(limit_, item, from.counts[item], min_count_, out, set); });
-        return from.masks.rows().size();
-    }
-
-    /// Whether `narrow` takes `width` items of `from` in any order. If not, they must be rising.
-    [[nodiscard]] static bool takes_any_order(const Projection& from, std::size_t width) noexcept {
-        return from.form == Projection::Form::bitmaps ||
-               (from.form == Projection::Form::lists && width <= MaskTable::max_width);
-    }
-
-    /// Gives `to` the rows of the last tally, over `items`. Equal masks are not yet merged.
-    void narrow(const Projection& from, Id item, std::span<const Id> items, Projection& to) {
-        to.form = Projection::Form::masks;
-        if (from.form == Projection::Form::masks) {
-            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { to.masks.narrow(masks_, items, set); });
-        } else if (from.form == Projection::Form::bitmaps) {
-            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { narrow_bitmaps(from, item, items, to, set); });
-        } else if (items.size() <= MaskTable::max_width) {
-            lists_.narrow(items, limit_, to.masks);
-        } else {
-            lists_.narrow(items, limit_, to.lists);
-            to.settle_lists();
-        }
-    }
-
-private:
-    template <class Set>
-    CATMOTIF_KERNEL void narrow_bitmaps(const Projection& from, Id item, std::span<const Id> items, Projection& to,
-                                        Set set) const {
-        const std::size_t rows = from.bitmaps.rows_with(item);
-        const double counted = to.guess_counted(from.counts[item], min_count_, goal_.whole());
-        const bool masks = to.suits_masks(rows, from.counts[item], counted, goal_);
-        to.form = masks ? Projection::Form::masks : Projection::Form::bitmaps;
-        // Squeezing a word of a bitmap costs about as much as counting three.
-        const double saved = 1 - static_cast<double>(rows) / static_cast<double>(64 * from.bitmaps.words());
-        if (!masks && saved * counted < 3 * static_cast<double>(items.size() + 4)) {
-            to.bitmaps.blank(from.bitmaps, item, items, set);
-            return;
-        }
-        to.bitmaps.narrow(from.bitmaps, item, rows, items, set);
-        if (masks) {
-            to.bitmaps.transpose(to.masks, set);
-        }
-    }
-
-    Goal goal_;
-    Weight min_count_;
-    InstructionSet set_;
-    ListSelection lists_;
-    MaskTable masks_;
-    std::size_t limit_ = 0;
-};
+/// The same, from a tree, which it borrows.
+[[nodiscard]] inline Projection project_all(const ItemsetTree& tree) {
+    const std::size_t width = tree.order().size();
+    Projection all{identity_order(width), tree.order().counts(), width, width, Projection::Form::tree};
+    all.tree.assign(tree);
+    return all;
+}
 
 }  // namespace catmotif::detail

@@ -4,13 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/mining/branch_queue.hpp>
 #include <catmotif/mining/cube_search.hpp>
-#include <catmotif/mining/projection.hpp>
+#include <catmotif/mining/projector.hpp>
+#include <catmotif/mining/summary_follower.hpp>
 #include <catmotif/mining/visitor.hpp>
 
 namespace catmotif::detail {
@@ -20,12 +22,13 @@ namespace catmotif::detail {
 /// needs to be known of an itemset is then known where it is met, and no earlier result is kept.
 class Searcher {
 public:
-    Searcher(const Goal& goal, Weight min_count, InstructionSet resolved, Visitor& visitor)
-        : cubes_(goal, min_count, resolved, visitor),
+    Searcher(const Goal& goal, Thresholds least, InstructionSet resolved, Visitor& visitor)
+        : cubes_(goal, least, resolved, visitor),
           goal_(goal),
-          min_count_(min_count),
+          min_count_(least.count),
           visitor_(&visitor),
-          projector_(goal, min_count, resolved) {}
+          projector_(goal, least.count, resolved),
+          follower_(goal, least.summary_count, resolved) {}
 
     /// The first item of `projection` that can lead to a result. No maximal itemset stops short in a frequent run.
     [[nodiscard]] static std::size_t first_branch(const Projection& projection, const Goal& goal, Weight min_count) {
@@ -96,6 +99,9 @@ private:
     /// Adds `item` to the itemset, visits that, and lines up what grows from it.
     void grow(const Projection& from, Id item) {
         const Weight count = from.counts[item];
+        if (count < min_count_) {
+            return;  // An item that is frequent in the summary alone.
+        }
         core_.push_back(from.ranks[item]);
         ++steps_;
         work_ += 16;
@@ -104,12 +110,16 @@ private:
             return;
         }
         work_ += projector_.tally(from, item, found_);
+        work_ += from.summary ? follower_.tally(*from.summary, item, found_) : 0;
         Projection& to = spare();
         if (!sort_out(from, item, to) || length() > goal_.max_length) {
             return;
         }
+        const std::span<const Id> items(found_.ids.data(), to.width);
         if (goal_.kind != ItemsetKind::maximal || to.width == 0) {
-            visitor_->visit({core_, implied_, count, {to.ranks.data(), to.width}, {to.counts.data(), to.width}});
+            const std::span<const Weight> counts(to.counts.data(), to.width);
+            visitor_->visit({core_, implied_, count, to.listed(),
+                             from.summary && goal_.heads ? follower_.screen(items, counts) : counts});
         }
         if (to.open == 0 || length() == goal_.max_length) {
             return;
@@ -121,10 +131,14 @@ private:
         if (goal_.families && Projector::takes_any_order(from, to.width)) {
             reorder(to);
         }
-        projector_.narrow(from, item, {found_.ids.data(), to.width}, to);
+        projector_.narrow(from, item, items, to);
+        if (from.summary) {
+            follower_.narrow(*from.summary, item, items, to);
+        }
         std::size_t first = first_branch(to, goal_, min_count_);
-        if (to.form == Projection::Form::masks) {
-            first = cubes_.settle(to, first, {&core_, implied_, count, goal_.max_length - length()}, work_);
+        if (to.masked != 0) {
+            const CubeSearch::Stem stem{&core_, implied_, count, follower_.count(), goal_.max_length - length()};
+            first = cubes_.settle(to, first, stem, work_);
         }
         push(to, first, to.open);
     }
@@ -154,7 +168,7 @@ private:
         std::size_t open = 0;
         for (std::size_t at = 0; at < found_.size; ++at) {
             const Id other = found_.ids[at];
-            if (implies && found_.counts[at] == count) {
+            if (implies && found_.counts[at] == count && (!from.summary || follower_.implies(other))) {
                 if (other < item) {
                     implied_.push_back(from.ranks[other]);
                     continue;
@@ -205,6 +219,7 @@ private:
     Weight min_count_;
     Visitor* visitor_;
     Projector projector_;
+    SummaryFollower follower_;
     Extensions found_;
     std::vector<Ranked> order_;
     std::vector<Id> core_;

@@ -6,18 +6,23 @@
 
 namespace catmotif::detail {
 
-/// Buffers that carry batches from the workers to the calling thread, and are used again. A fresh one for each batch
-/// would go back to the system each time, and cost more in page faults than the batch took to find.
+/// Buffers that are used again, by any thread. A fresh one for each batch of results would go back to the system each
+/// time, and cost more in page faults than the batch took to find.
 template <class Buffer>
 class Spares {
 public:
-    /// A copy of `value`, which must not outlive this. Any thread may call it.
+    /// A buffer as it was last left. It must not outlive this.
+    [[nodiscard]] std::shared_ptr<Buffer> borrow() {
+        return {take(), [this](Buffer* used) {
+                    const std::lock_guard lock(mutex_);
+                    free_.push_back(used);
+                }};
+    }
+
+    /// A buffer that holds a copy of `value`.
     template <class Value>
     [[nodiscard]] std::shared_ptr<const Buffer> copy_of(const Value& value) {
-        std::shared_ptr<Buffer> buffer(take(), [this](Buffer* used) {
-            const std::lock_guard lock(mutex_);
-            free_.push_back(used);
-        });
+        const std::shared_ptr<Buffer> buffer = borrow();
         *buffer = value;
         return buffer;
     }

@@ -58,26 +58,30 @@ public:
             const auto offer = [&](Id head, Weight count) {
                 if (top_.may_take({.count = count, .body_count = visit.count})) {
                     offer_family(reporting_.rule(visit.count, head, count), visit, head);
+                    floor = top_.floor();
                 }
             };
             std::size_t heads = 0;
             for (std::size_t at = 0; at < visit.heads.size(); ++at) {
-                if (reporting_.confidence.reached_by(visit.head_counts[at], visit.count)) {
+                if (reporting_.goal.confidence.reached_by(visit.head_counts[at], visit.count)) {
                     ++heads;
                     offer(visit.heads[at], visit.head_counts[at]);
                 }
             }
-            add(heads * count_subsets(visit.implied.size(), spare));
-            if (!visit.implied.empty()) {
-                add(visit.implied.size() * count_subsets(visit.implied.size() - 1, spare));
-            }
+            add_rules(1, visit.implied.size(), heads, spare);
             for (const Id head : visit.implied) {
                 offer(head, visit.count);
             }
         }
     }
 
-    void skip(std::size_t families, std::size_t implied) override { add(families * count_subsets(implied, implied)); }
+    void skip(std::size_t families, std::size_t implied, std::size_t heads) override {
+        if constexpr (std::same_as<Result, Itemset>) {
+            add(families * count_subsets(implied, implied));
+        } else {
+            add_rules(families, implied, heads, implied);
+        }
+    }
 
     /// Takes in results that were listed.
     void take(const Results<Result>& results) {
@@ -103,6 +107,14 @@ private:
             refuse();
         }
         count_ += static_cast<std::uint64_t>(more);
+    }
+
+    /// A body may take up to `spare` of the implied items, and each one that it leaves is a head too.
+    void add_rules(std::size_t families, std::size_t implied, std::size_t heads, std::size_t spare) {
+        add(heads * count_subsets(implied, spare));
+        if (implied != 0) {
+            add(families * implied * count_subsets(implied - 1, spare));
+        }
     }
 
     [[noreturn]] void refuse() const {
@@ -152,15 +164,5 @@ private:
     std::uint64_t limit_;
     std::uint64_t count_ = 0;
 };
-
-/// Counts the results of `goal`, up to `limit`, and finds the best `top`.
-template <MiningResult Result>
-[[nodiscard]] Survey<Result> survey_walk(const ItemsetSource& source, const Goal& goal, const MiningOptions& options,
-                                         std::size_t top, std::uint64_t limit) {
-    const Reporting reporting{&source.order(), goal, Fraction(options.confidence)};
-    std::vector<Surveyor<Result>> surveyors(worker_count(options.threads), {reporting, top, limit});
-    source.walk_with(surveyors, goal, options.progress);
-    return Surveyor<Result>::join(std::move(surveyors));
-}
 
 }  // namespace catmotif::detail

@@ -49,12 +49,19 @@ public:
         return heap_.size() < most_ || (most_ > 0 && std::is_lteq(compare_measures(result, heap_.front().result)));
     }
 
-    /// The least count that an itemset needs to enter.
+    /// The least count that a result needs to enter.
     [[nodiscard]] Weight floor() const noexcept {
         if (heap_.size() < most_) {
             return 0;
         }
-        return most_ == 0 ? ~Weight{0} : heap_.front().result.count;
+        if (most_ == 0) {
+            return ~Weight{0};
+        }
+        const Result& worst = heap_.front().result;
+        if constexpr (std::same_as<Result, Rule>) {
+            return worst.count == worst.body_count ? worst.count : 0;
+        }
+        return worst.count;
     }
 
     /// Returns whether the result entered.

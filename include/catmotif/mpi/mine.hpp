@@ -13,7 +13,7 @@ namespace catmotif::mpi {
 
 /// Mines the rows of all ranks, of which each gives its own `share`, over the same columns and with the same options.
 /// Every rank gets a miner with exactly one machine's results, in the same order; using it needs no other rank. Only
-/// counts travel, and with several ranks each holds every frequent itemset. Collective; all throw what `mine_shares`
+/// counts travel, and with several ranks each holds the tree of itemsets. Collective; all throw what `mine_shares`
 /// would, and ArgumentError if their columns or options differ.
 template <BinaryMatrix Matrix>
 [[nodiscard]] Miner mine(Communicator& ranks, const Matrix& share, const MiningOptions& options) {
