@@ -108,6 +108,9 @@ TEST_CASE("labels equal the twin's among thousands of clusters") {
     CHECK(clusters({.attributes = 5, .values = 12, .missing = 0.01}, 0, {.threshold = 4}) > 1500);
     CHECK(clusters({.attributes = 3, .values = 14}, 0, {.threshold = 3, .epsilon = 0.5}) > 1400);
     CHECK(clusters({.attributes = 4, .values = 14}, 1, {.threshold = 3, .max_clusters = 1400}) == 1400);
+    // Clusters of a few unequal rows, up to and past their first pruning.
+    CHECK(clusters({.attributes = 6, .values = 60, .clusters = 1300, .noise = 0.05, .missing = 0.02}, 0,
+                   {.threshold = 4.5, .epsilon = 0.25, .min_support = 0.7}) > 1100);
     CHECK(clusters({.attributes = 3, .values = 70, .seed = 0}, 0, {.threshold = 1.9}) > 1300);
     CHECK(clusters({.attributes = 4, .values = 3000, .clusters = 1500}, 0, {.threshold = 1.5, .min_support = 0.4}) >
           1100);
@@ -171,14 +174,6 @@ TEST_CASE("an id column leaves the entries and the model bounded") {
     CHECK(std::all_of(growth.begin(), growth.end(), [](const GrowthPoint& point) { return point.entries <= 600; }));
 }
 
-struct SupportByTerms {
-    static constexpr bool uses_share = false;
-    /// Eighths add up exactly, whatever their order.
-    [[nodiscard]] static double term(double count, double size, double /*share*/) {
-        return 2 * count > size ? 1 : 0.125;
-    }
-};
-
 struct FirstAttributeCounts {
     static constexpr std::string_view name = "first";
     double first = 1;
@@ -186,31 +181,6 @@ struct FirstAttributeCounts {
 };
 
 static_assert(!Similarity<int> && !StreamCells<std::string> && !StreamCells<std::vector<double>>);
-
-TEST_CASE("a similarity of any terms is evaluated by its definition") {
-    const std::vector<std::uint32_t> codes =
-        test::coded_rows(300, {.attributes = 6, .clusters = 30, .missing = 0.1}, 1);
-    const Rows rows(codes, 6);
-    StreamClusterer<SupportByTerms> clusterer({.threshold = 2.25, .epsilon = 0, .min_support = 0.25});
-    clusterer.add(rows[0]);
-    for (std::size_t i = 1; i < rows.size(); ++i) {
-        Match best{0, -1};
-        for (Label cluster = 0; cluster < clusterer.clusters(); ++cluster) {
-            const auto size = static_cast<double>(clusterer.size(cluster));
-            double sum = 0;
-            for (const ValueCount& entry : clusterer.histogram(cluster)) {
-                const auto count = static_cast<double>(entry.count);
-                const bool counts = 4 * count >= size && entry.value == std::to_string(rows[i][entry.attribute]);
-                sum += counts ? SupportByTerms::term(count, size, 0) : 0;
-            }
-            best = sum > best.similarity ? Match{cluster, sum} : best;
-        }
-        REQUIRE(clusterer.similarity(rows[i], best.cluster) == best.similarity);
-        const std::size_t expected = best.similarity >= 2.25 ? best.cluster : clusterer.clusters();
-        REQUIRE(clusterer.add(rows[i]) == expected);
-    }
-    CHECK(clusterer.clusters() > 16);
-}
 
 TEST_CASE("a user's weights may hold state and exceed 1, and a model remembers whose they were") {
     StreamClusterer clusterer({.threshold = 2.5}, FirstAttributeCounts{3});

@@ -3,10 +3,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include <catmotif/stream/options.hpp>
@@ -14,6 +16,7 @@
 namespace catmotif::test {
 
 /// StreamCluCD as it is defined, with a hash map for each cluster and attribute. Fractions are whole millionths.
+/// `Rare` counts the stream, for the rare-value similarity or for a `term` that takes its place.
 template <class Value, bool Rare = false>
 class NaiveClusterer {
 public:
@@ -26,8 +29,11 @@ public:
         std::vector<std::unordered_map<Value, Entry>> histograms{};
     };
 
-    explicit NaiveClusterer(const StreamOptions& options)
+    using Term = std::function<double(double count, double size, double share)>;
+
+    explicit NaiveClusterer(const StreamOptions& options, Term term = {})
         : options_(options),
+          term_(std::move(term)),
           width_(options.epsilon == 0 ? ~std::uint64_t{0} : (million - 1) / millionths(options.epsilon) + 1),
           floor_(options.min_support > options.epsilon ? millionths(options.min_support) - millionths(options.epsilon)
                                                        : 0) {}
@@ -44,18 +50,20 @@ public:
                     const double count =
                         seen == stream_.histograms[a].end() ? 0 : static_cast<double>(seen->second.count);
                     const double share = count / static_cast<double>(stream_.size);
-                    const volatile double term = (1 - share) * (1 + share) * static_cast<double>(found->second.count);
+                    const auto held = static_cast<double>(found->second.count);
+                    const volatile double term = term_ ? term_(held, static_cast<double>(cluster.size), share)
+                                                       : (1 - share) * (1 + share) * held;
                     sum += term;
                 } else {
                     sum += found->second.count;
                 }
             }
         }
-        return static_cast<double>(sum) / static_cast<double>(cluster.size);
+        return static_cast<double>(sum) / (term_ ? 1 : static_cast<double>(cluster.size));
     }
 
     [[nodiscard]] Match predict(std::span<const Value> row) const {
-        Match best{0, -1};
+        Match best{0, -HUGE_VAL};
         for (Label label = 0; label < clusters_.size(); ++label) {
             if (const double value = similarity(row, clusters_[label]); value > best.similarity) {
                 best = {label, value};
@@ -101,6 +109,7 @@ private:
     }
 
     StreamOptions options_;
+    Term term_;
     std::uint64_t width_;
     std::uint64_t floor_;
     std::vector<Cluster> clusters_;

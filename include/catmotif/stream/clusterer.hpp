@@ -104,7 +104,7 @@ public:
     /// The number of histogram entries, which memory follows.
     [[nodiscard]] std::size_t entries() const noexcept { return engine_.size().entries; }
     /// The number of rows in a cluster.
-    [[nodiscard]] Weight size(Label cluster) const { return engine_.histograms().size(place(cluster)); }
+    [[nodiscard]] Weight size(Label cluster) const { return engine_.histograms().size(checked(cluster)); }
 
     /// The largest clusters, up to `most` of them: largest first, and the oldest on a tie.
     [[nodiscard]] std::vector<Label> largest(std::size_t most = max_stream_clusters) const {
@@ -124,7 +124,7 @@ public:
     [[nodiscard]] std::vector<ValueCount> histogram(Label cluster) const {
         const detail::ValueTable& values = engine_.histograms().values();
         std::vector<ValueCount> all;
-        for (const auto& [value, count, slack] : engine_.histograms().entries(place(cluster))) {
+        for (const auto& [value, count, slack] : engine_.histograms().entries(checked(cluster))) {
             all.push_back({values.attribute(value), values.name(value), count, count + slack});
         }
         std::sort(all.begin(), all.end(), [](const ValueCount& a, const ValueCount& b) {
@@ -213,21 +213,20 @@ private:
         }
     }
 
-    [[nodiscard]] detail::Histograms::Place place(Label cluster) const {
+    [[nodiscard]] Label checked(Label cluster) const {
         if (cluster >= clusters()) {
             throw ArgumentError("there is no cluster " + std::to_string(cluster) + " among " +
                                 std::to_string(clusters()));
         }
-        return engine_.histograms().place(cluster);
+        return cluster;
     }
 
     [[nodiscard]] Match nearest(detail::Search& search) const {
-        const detail::Search::Found found = search.nearest(engine_.histograms(), options().threshold);
-        return {engine_.histograms().label(found.place), found.similarity};
+        return search.nearest(engine_.histograms(), options().threshold);
     }
 
     [[nodiscard]] double compare(detail::Search& search, Label cluster) const {
-        return search.similarity(engine_.histograms(), place(cluster));
+        return search.row().to_cluster(engine_.histograms(), checked(cluster));
     }
 
     /// Calls `use(i, search)` for each row, on many threads, with `search` set to that row.
@@ -239,7 +238,7 @@ private:
         check_length(rows.attributes());
         constexpr std::size_t block = 512;
         const auto search_block = [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) {
-            detail::Search search(attributes(), similarity());
+            detail::Search search = engine_.new_search();
             for (std::size_t i = begin; i < end; ++i) {
                 engine_.look_up(search, rows[i].data(), rows.keys(i));
                 use(i, search);

@@ -57,6 +57,14 @@ struct Match {
 
 namespace detail {
 
+/// Covers the rounding of a bound that is summed in another order than the similarity.
+inline constexpr double rounding_margin = 1 + 1e-9;
+
+/// A count, which is at most `max_stream_rows`. Signed numbers convert in one instruction.
+[[nodiscard]] constexpr double to_double(Weight count) noexcept {
+    return static_cast<double>(static_cast<std::int64_t>(count));
+}
+
 /// Returns `options`, or throws ArgumentError.
 inline const StreamOptions& checked(const StreamOptions& options) {
     if (std::isnan(options.threshold)) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include <catmotif/core/cpu.hpp>
+#include <catmotif/stream/detail/term_kernel.hpp>
 
 namespace catmotif {
 
@@ -22,16 +24,34 @@ concept WeightedSimilarity = requires(const Policy& policy, std::size_t attribut
     { policy.weight(attribute, share) } -> std::convertible_to<double>;
 };
 
-/// A similarity whose term is any finite `term(count, size, share)`, for a count of at least 1. A value that the
-/// cluster lacks adds nothing. Every cluster is evaluated for every row.
+/// A similarity whose term is any finite `term(count, size, share)`, for any count from 1 to the size. A value that
+/// the cluster lacks adds nothing. Clusters are screened by a TermBound, which is found by trial if the term uses no
+/// share. If it does, and declares none, every cluster is evaluated for every row.
 template <class Policy>
 concept TermSimilarity = requires(const Policy& policy, double count, double size, double share) {
     { policy.term(count, size, share) } -> std::convertible_to<double>;
 };
 
+/// A promise that no term exceeds `most`, nor `most` × count / size + `excess`. The tighter it is, the fewer clusters
+/// need their terms worked out.
+struct TermBound {
+    double most = 0;
+    double excess = 0;
+};
+
+namespace detail {
+
+/// Whether a term keeps to a bound, but for rounding, where `support` is count / size.
+[[nodiscard]] inline bool allows(const TermBound& bound, double term, double support) noexcept {
+    return term <= std::min(bound.most, bound.most * support + bound.excess) + 1e-10 * bound.most;
+}
+
+}  // namespace detail
+
 /// A row's similarity to a cluster, as a sum of one term for each attribute. It may also declare:
 /// - `name`, which a model stores and loading checks;
-/// - `static constexpr bool uses_share = false`, which saves counting the stream; every share is then 0.
+/// - `static constexpr bool uses_share = false`, which saves counting the stream; every share is then 0;
+/// - `bound`, a TermBound for its `term`. A term that is seen to exceed it gets an ArgumentError.
 template <class Policy>
 concept Similarity = (WeightedSimilarity<Policy> || TermSimilarity<Policy>)&&std::move_constructible<Policy>;
 
@@ -53,9 +73,6 @@ struct RareValueSimilarity {
 /// Any similarity, for a choice made at run time. Copies share the policy.
 class AnySimilarity {
 public:
-    /// Terms are worked out for so many clusters at a time.
-    static constexpr std::size_t block = 16;
-
     AnySimilarity() : AnySimilarity(SupportSimilarity{}) {}
 
     template <Similarity Policy>
@@ -69,7 +86,12 @@ public:
         if constexpr (WeightedSimilarity<Policy>) {
             weigh_ = &weigh_with<Policy>;
         } else {
-            add_terms_ = &add_terms_with<Policy>;
+            term_ = &term_with<Policy>;
+            add_narrow_ = &add_terms_with<Policy, std::int32_t>;
+            add_wide_ = &add_terms_with<Policy, double>;
+            if constexpr (requires { policy.bound; }) {
+                bound_ = policy.bound;
+            }
         }
         policy_ = std::make_shared<const Policy>(std::move(policy));
     }
@@ -77,20 +99,20 @@ public:
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
     [[nodiscard]] bool uses_share() const noexcept { return uses_share_; }
     [[nodiscard]] bool is_weighted() const noexcept { return weigh_ != nullptr; }
+    [[nodiscard]] const std::optional<TermBound>& bound() const noexcept { return bound_; }
 
     /// For a weighted similarity: replaces each attribute's share with its weight.
     void weigh(std::span<double> shares) const { weigh_(policy_.get(), shares); }
 
-    /// One attribute's counts in some clusters, a multiple of `block`, and those clusters' sizes.
-    struct Terms {
-        std::span<const double> counts{};
-        const double* sizes = nullptr;
-        double share = 0;
-    };
-
-    /// For any other: adds each cluster's term to its sum.
-    void add_terms(InstructionSet set, const Terms& terms, double* sums) const {
-        add_terms_(policy_.get(), set, terms, sums);
+    /// For any other: one term, and the terms of a value's counts in many clusters.
+    [[nodiscard]] double term(double count, double size, double share) const {
+        return term_(policy_.get(), count, size, share);
+    }
+    void add_terms(InstructionSet set, const detail::TermJob& job, const std::int32_t* counts) const {
+        add_narrow_(policy_.get(), set, job, counts);
+    }
+    void add_terms(InstructionSet set, const detail::TermJob& job, const double* counts) const {
+        add_wide_(policy_.get(), set, job, counts);
     }
 
 private:
@@ -101,28 +123,16 @@ private:
         }
     }
 
-    /// Loops of fixed length over local arrays are those that compilers vectorize at -O2.
     template <class Policy>
-    static void add_terms_with(const void* erased, InstructionSet set, const Terms& terms, double* sums) {
-        const auto& policy = *static_cast<const Policy*>(erased);
-        detail::dispatch(set, [&](auto /*set*/) CATMOTIF_KERNEL {
-            for (std::size_t first = 0; first < terms.counts.size(); first += block) {
-                const double* counts = &terms.counts[first];
-                std::array<double, block> values;
-                for (std::size_t i = 0; i < block; ++i) {
-                    values[i] = counts[i] == 0 ? 1 : counts[i];
-                }
-                for (std::size_t i = 0; i < block; ++i) {
-                    values[i] = policy.term(values[i], terms.sizes[first + i], terms.share);
-                }
-                for (std::size_t i = 0; i < block; ++i) {
-                    const double value = values[i];
-                    values[i] = counts[i] == 0 ? 0 : value;
-                }
-                for (std::size_t i = 0; i < block; ++i) {
-                    sums[first + i] += values[i];
-                }
-            }
+    static double term_with(const void* policy, double count, double size, double share) {
+        return static_cast<const Policy*>(policy)->term(count, size, share);
+    }
+
+    template <class Policy, class Cell>
+    static void add_terms_with(const void* policy, InstructionSet resolved, const detail::TermJob& job,
+                               const Cell* counts) {
+        detail::dispatch(resolved, [&](auto set) CATMOTIF_KERNEL {
+            detail::add_terms(*static_cast<const Policy*>(policy), job, counts, set);
         });
     }
 
@@ -130,7 +140,10 @@ private:
     std::string name_ = "custom";
     bool uses_share_ = true;
     void (*weigh_)(const void*, std::span<double>) = nullptr;
-    void (*add_terms_)(const void*, InstructionSet, const Terms&, double*) = nullptr;
+    double (*term_)(const void*, double, double, double) = nullptr;
+    void (*add_narrow_)(const void*, InstructionSet, const detail::TermJob&, const std::int32_t*) = nullptr;
+    void (*add_wide_)(const void*, InstructionSet, const detail::TermJob&, const double*) = nullptr;
+    std::optional<TermBound> bound_;
 };
 
 /// The built-in similarity called `name`, if there is one.

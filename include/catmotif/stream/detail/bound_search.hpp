@@ -12,7 +12,7 @@
 
 #include <catmotif/core/byte_mask.hpp>
 #include <catmotif/core/cpu.hpp>
-#include <catmotif/stream/detail/count_table.hpp>
+#include <catmotif/stream/detail/lane_clusters.hpp>
 
 namespace catmotif::detail {
 
@@ -128,6 +128,31 @@ public:
             }
         }
         return true;
+    }
+
+    /// The lane that a row of dense values joins by plain support, or `Screened::tie` if it joins none or that is in
+    /// doubt. It calls `meanwhile` once, when the processor would otherwise wait for the highest bound.
+    template <std::invocable Meanwhile, class Set>
+    CATMOTIF_KERNEL Lane joined_lane(const LaneClusters& lanes, std::span<const Handle> row, double least,
+                                     Meanwhile meanwhile, Set set) {
+        const std::size_t count = lanes.count();
+        bound<false>(row, lanes.table(), count, set);
+        const Lane first = leader(count, set);
+        meanwhile();
+        if (stands_out(first, lanes.table(), count, least, set)) {
+            return first;
+        }
+        Lane best = Screened::tie;
+        double highest = -1;
+        const auto evaluate = [&](Lane lane) CATMOTIF_KERNEL {
+            const double support = sum_row(row, lanes.table().narrow_cells(), lane) / to_double(lanes.size(lane));
+            if (support > highest || (support == highest && lanes.label(lane) < lanes.label(best))) {
+                best = lane;
+                highest = support;
+            }
+            return highest;
+        };
+        return visit(first, count, least, evaluate, set) && highest >= least ? best : Screened::tie;
     }
 
 private:

@@ -160,7 +160,7 @@ private:
     }
     void set_cell(std::size_t at, Weight count) noexcept {
         if (is_wide()) {
-            wide_[at] = static_cast<double>(static_cast<std::int64_t>(count));
+            wide_[at] = to_double(count);
         } else {
             narrow_[at] = static_cast<std::int32_t>(count);
         }

@@ -13,6 +13,7 @@
 #include <catmotif/stream/detail/search.hpp>
 #include <catmotif/stream/detail/snapshot.hpp>
 #include <catmotif/stream/detail/stream_shares.hpp>
+#include <catmotif/stream/detail/term_limits.hpp>
 #include <catmotif/stream/growth.hpp>
 #include <catmotif/stream/rows.hpp>
 
@@ -24,8 +25,10 @@ public:
     StreamEngine(std::size_t attributes, const StreamOptions& options, AnySimilarity similarity)
         : options_(checked(options)),
           similarity_(std::move(similarity)),
-          histograms_(attributes, options, similarity_.is_weighted()),
-          search_(attributes, similarity_) {}
+          histograms_(attributes, options),
+          limits_(similarity_),
+          search_(new_search()),
+          spare_row_(attributes) {}
 
     /// Values that no histogram holds are left out. Throws ModelError if one stands twice.
     StreamEngine(const Snapshot& snapshot, AnySimilarity similarity)
@@ -50,7 +53,8 @@ public:
             histograms_.restore(cluster.rows, known(cluster.entries));
         }
         shares_.restore(histograms_, rows_, known(snapshot.stream.entries));
-        note_if_full();
+        limits_.cover_all(histograms_);
+        note_limits();
     }
 
     [[nodiscard]] const StreamOptions& options() const noexcept { return options_; }
@@ -58,19 +62,19 @@ public:
     [[nodiscard]] const Histograms& histograms() const noexcept { return histograms_; }
     [[nodiscard]] const GrowthLog& growth() const noexcept { return growth_; }
     [[nodiscard]] GrowthPoint size() const noexcept {
-        return {rows_, histograms_.clusters(), histograms_.entry_count() + shares_.entry_count()};
+        return {rows_, histograms_.clusters(), histograms_.values().holds()};
     }
 
     /// Clusters rows in order. The usual row, which joins a cluster beyond doubt, never leaves the kernel.
     template <StreamCell Cell>
     void add(const Rows<Cell>& rows, Label* labels) {
         check_room(rows.size());
-        dispatch(histograms_.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
+        dispatch(histograms_.lanes().instruction_set(), [&](auto set) CATMOTIF_KERNEL {
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 search_.set_row(histograms_.values(), shares_, rows[i].data(), rows.keys(i));
-                if (!search_.is_plain(histograms_)) {
+                if (!is_plain()) {
                     labels[i] = count(choose(std::nullopt));
-                } else if (search_.uses_bounds(histograms_)) {
+                } else if (search_.among_lanes().bounds().is_ready(histograms_.lanes().table())) {
                     i = add_plain<true>(rows, i, labels, set);
                 } else {
                     i = add_plain<false>(rows, i, labels, set);
@@ -85,6 +89,13 @@ public:
         check_room(1);
         search_.set_row(histograms_.values(), shares_, cells, keys);
         count(cluster);
+    }
+
+    /// A search among the clusters as they are now.
+    [[nodiscard]] Search new_search() const {
+        Search search(histograms_.attributes(), similarity_);
+        search.row().set_bound(limits_.for_lanes());
+        return search;
     }
 
     /// Sets up `search` for a row, and changes nothing here.
@@ -110,8 +121,7 @@ public:
         };
         saved.clusters.reserve(histograms_.clusters());
         for (Label cluster = 0; cluster < histograms_.clusters(); ++cluster) {
-            const Histograms::Place at = histograms_.place(cluster);
-            saved.clusters.push_back({histograms_.size(at), numbered(histograms_.entries(at))});
+            saved.clusters.push_back({histograms_.size(cluster), numbered(histograms_.entries(cluster))});
         }
         saved.stream = {rows_, numbered(shares_.entries())};
         saved.growth = growth_.points();
@@ -128,16 +138,24 @@ private:
     /// The similarity at which a row joins.
     [[nodiscard]] double least() const noexcept { return full_ ? 0 : options_.threshold; }
 
+    /// Whether the row can take the shortest path: plain support, with all counts in the dense table.
+    [[nodiscard]] bool is_plain() noexcept {
+        return search_.row().is_dense() && search_.row().is_support() && histograms_.lanes().is_plain() &&
+               histograms_.parked().empty() && search_.among_lanes().fits(histograms_.lanes());
+    }
+
     /// Clusters plain row `i`, which is looked up, and those after it while nothing but counts change. Returns the
     /// number of the last. The next row is looked up while the processor waits for this one's highest score.
     template <bool Bounded, StreamCell Cell, class Set>
     CATMOTIF_KERNEL std::size_t add_plain(const Rows<Cell> rows, std::size_t i, Label* labels, Set set) {
-        Screening job = search_.screening(histograms_);
-        const std::int32_t* cells = histograms_.counts().narrow_cells();
-        const std::int32_t sure = search_.sure_score(least());
+        LaneClusters& lanes = histograms_.lanes();
+        LaneSearch& search = search_.among_lanes();
+        Screening job = search.screening(lanes, search_.row());
+        const std::int32_t* cells = lanes.table().narrow_cells();
+        const std::int32_t sure = search.sure_score(least());
         const std::size_t length = rows.attributes();
-        Handle* current = search_.row().data();
-        for (Handle* next = search_.spare_row().data();; std::swap(current, next), ++i) {
+        Handle* current = search_.row().handles().data();
+        for (Handle* next = spare_row_.data();; std::swap(current, next), ++i) {
             job.row = {current, length};
             bool goes_on = false;
             const auto look_ahead = [&]() CATMOTIF_KERNEL {
@@ -146,19 +164,21 @@ private:
             };
             Screened screened{sure};
             if constexpr (Bounded) {
-                screened.lane = search_.bounded_lane(histograms_, job.row, least(), look_ahead, set);
+                screened.lane = search.bounds().joined_lane(lanes, job.row, least(), look_ahead, set);
             } else {
                 screened = screen_counts(job, cells, set);
                 look_ahead();
             }
             if (__builtin_expect(!screened.alone() || screened.top < sure, 0)) {
-                search_.keep_row(job.row);
+                if (current == spare_row_.data()) {
+                    search_.row().handles().swap(spare_row_);
+                }
                 labels[i] = count(choose(Bounded ? std::nullopt : std::optional(screened)));
                 return i;
             }
-            const bool steady =
-                histograms_.join_narrow(screened.lane, job.row, std::conditional_t<Bounded, Singly, Set>{});
-            labels[i] = histograms_.label({screened.lane, false});
+            const bool steady = lanes.join_narrow(histograms_.values(), screened.lane, job.row,
+                                                  std::conditional_t<Bounded, Singly, Set>{});
+            labels[i] = lanes.label(screened.lane);
             note_row();
             if (__builtin_expect(!goes_on || !steady, 0)) {
                 return i;
@@ -169,10 +189,11 @@ private:
     /// The cluster that the row joins, or the next new one.
     [[gnu::noinline]] Label choose(const std::optional<Screened>& screened) {
         if (histograms_.clusters() != 0) {
-            const Search::Found found =
-                screened ? search_.settle(histograms_, *screened, least()) : search_.find(histograms_, least(), false);
+            const catmotif::Match found =
+                screened ? search_.among_lanes().settle(histograms_.lanes(), search_.row(), *screened, least())
+                         : search_.find(histograms_, least(), false);
             if (full_ || found.similarity >= options_.threshold) {
-                return histograms_.label(found.place);
+                return found.cluster;
             }
         }
         return histograms_.next_label();
@@ -180,20 +201,19 @@ private:
 
     [[gnu::noinline]] Label count(Label cluster) {
         if (similarity_.uses_share()) {
-            shares_.add(histograms_, search_.row());
+            shares_.add(histograms_, search_.row().handles());
         }
         if (cluster < histograms_.clusters()) {
-            dispatch(histograms_.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
-                histograms_.join(histograms_.place(cluster), search_.row(), set);
-            });
+            histograms_.join(cluster, search_.row().handles(), search_.lookup());
         } else {
-            histograms_.start(search_.row());
-            note_if_full();
+            histograms_.start(search_.row().handles(), search_.lookup());
         }
         if (similarity_.uses_share()) {
             shares_.prune_if_due(histograms_);
         }
         note_row();
+        limits_.note(histograms_, cluster, rows_);
+        note_limits();
         return cluster;
     }
 
@@ -205,10 +225,15 @@ private:
 
     [[gnu::noinline]] void record_growth() { growth_.record(size()); }
 
-    void note_if_full() {
+    /// Parking pays only while there is a threshold to meet, and no attribute adds more than its support.
+    void note_limits() {
         full_ = options_.max_clusters != 0 && histograms_.clusters() >= options_.max_clusters;
-        if (full_) {
-            histograms_.stop_parking();
+        if (full_ || search_.row().has_weight_over_one()) {
+            histograms_.limit_parking(0);
+        }
+        if (!similarity_.is_weighted()) {
+            histograms_.limit_parking(limits_.parked_members());
+            search_.row().set_bound(limits_.for_lanes());
         }
     }
 
@@ -216,7 +241,9 @@ private:
     AnySimilarity similarity_;
     Histograms histograms_;
     StreamShares shares_;
+    TermLimits limits_;
     Search search_;
+    std::vector<Handle> spare_row_;  ///< Room for the row after the search's.
     GrowthLog growth_;
     Weight rows_ = 0;
     bool full_ = false;

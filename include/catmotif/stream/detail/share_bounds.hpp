@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include <catmotif/core/types.hpp>
 #include <catmotif/stream/detail/line_vector.hpp>
+#include <catmotif/stream/options.hpp>
 
 namespace catmotif::detail {
 
@@ -42,7 +42,7 @@ public:
     }
 
     void set(std::size_t offset, std::size_t lane, Weight count) noexcept {
-        const auto steps = static_cast<unsigned>(static_cast<double>(static_cast<std::int64_t>(count)) * scales_[lane]);
+        const auto steps = static_cast<unsigned>(to_double(count) * scales_[lane]);
         bytes_[offset + lane] = static_cast<std::uint8_t>(std::min(steps + (count != 0 ? 1 : 0), whole));
     }
 

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include <catmotif/core/model_file.hpp>
-#include <catmotif/stream/detail/histograms.hpp>
+#include <catmotif/stream/detail/lossy_rule.hpp>
+#include <catmotif/stream/detail/value_table.hpp>
 #include <catmotif/stream/growth.hpp>
 #include <catmotif/stream/options.hpp>
 

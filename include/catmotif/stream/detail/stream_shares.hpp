@@ -11,11 +11,9 @@ namespace catmotif::detail {
 /// The lossy-counted histograms of the whole stream, for similarities that ask how common a value is.
 class StreamShares {
 public:
-    [[nodiscard]] std::size_t entry_count() const noexcept { return held_.size(); }
-
     /// The value's count as a share of the rows so far.
     [[nodiscard]] double share(ValueId value) const noexcept {
-        return value < counts_.size() ? counts_[value] / static_cast<double>(static_cast<std::int64_t>(rows_)) : 0;
+        return value < counts_.size() ? counts_[value] / to_double(rows_) : 0;
     }
 
     /// The entries, oldest first.

@@ -29,6 +29,13 @@ struct Handle {
     ValueId value = 0;
 };
 
+/// An entry of a histogram: (value, f, Δ).
+struct Entry {
+    ValueId value = 0;
+    Weight count = 0;
+    Weight slack = 0;
+};
+
 /// The values that some histogram holds. A value is forgotten with its last holder, so an id column cannot fill memory.
 class ValueTable {
 public:
@@ -36,8 +43,11 @@ public:
 
     /// One more than the highest id.
     [[nodiscard]] std::size_t id_limit() const noexcept { return values_.size(); }
+    /// The entries of all histograms, each of which holds a value.
+    [[nodiscard]] std::size_t holds() const noexcept { return holds_; }
     [[nodiscard]] std::uint32_t attribute(ValueId id) const noexcept { return values_[id].attribute; }
     [[nodiscard]] std::uint32_t offset(ValueId id) const noexcept { return values_[id].offset; }
+    [[nodiscard]] Handle handle(ValueId id) const noexcept { return {offset(id), id}; }
     [[nodiscard]] const std::string& name(ValueId id) const noexcept {
         return attributes_[attribute(id)].names[values_[id].code];
     }
@@ -90,10 +100,14 @@ public:
         return handle.value != 0 || name.empty() ? handle : insert(attribute, name, key);
     }
 
-    void hold(ValueId id) noexcept { ++values_[id].holders; }
+    void hold(ValueId id) noexcept {
+        ++values_[id].holders;
+        ++holds_;
+    }
 
     void release(ValueId id) {
         Value& value = values_[id];
+        --holds_;
         if (--value.holders == 0) {
             publish(value, {});
             attributes_[value.attribute].names.erase(value.code);
@@ -197,6 +211,7 @@ private:
     std::vector<ValueId> free_;
     std::vector<Handle> by_code_;  ///< Integer codes below `code_limit_` that were seen, by code and then by attribute.
     std::uint64_t code_limit_ = 0;
+    std::size_t holds_ = 0;
 };
 
 }  // namespace catmotif::detail
