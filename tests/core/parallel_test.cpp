@@ -33,9 +33,9 @@ TEST_CASE("of several failing tasks, the first is reported") {
 TEST_CASE("a work queue runs the tasks that tasks make, and stops at a failure") {
     std::atomic<int> leaves{0};
     const auto grow_tree = [&](int failing_depth) {
-        detail::WorkQueue<int> queue;
+        detail::WorkQueue<int> queue(3);
         queue.push(0);
-        queue.drain(3, [&](int& depth, std::size_t /*worker*/) {
+        queue.drain([&](int& depth, std::size_t /*worker*/) {
             if (depth == failing_depth) {
                 throw Cancelled();
             }
@@ -50,6 +50,23 @@ TEST_CASE("a work queue runs the tasks that tasks make, and stops at a failure")
     grow_tree(-1);
     CHECK(leaves == 256);
     CHECK_THROWS_AS(grow_tree(5), Cancelled);
+}
+
+TEST_CASE("a task's loop is done once, whoever helps, and its failure reaches the caller") {
+    std::vector<int> visits(4 * detail::Team::least_work);
+    const auto count_visits = [&](std::size_t failing) {
+        detail::WorkQueue<int> queue(3);
+        queue.push(0);
+        queue.drain([&](int& /*task*/, std::size_t /*worker*/) {
+            for (int pass = 0; pass < 5; ++pass) {
+                queue.for_each(visits.size(),
+                               [&](std::size_t at) { visits[at] += at == failing ? throw Cancelled() : 1; });
+            }
+        });
+    };
+    count_visits(visits.size());
+    CHECK(visits == std::vector<int>(visits.size(), 5));
+    CHECK_THROWS_AS(count_visits(visits.size() - 1), Cancelled);
 }
 
 }  // namespace catmotif::test

@@ -128,6 +128,30 @@ TEST_CASE("users' own policies run in the same engine") {
     CHECK_THROWS_AS(Partitioner{stray}(noisy_matrix(3, 2000), {.radius = 1, .threads = 3}), RangeError);
 }
 
+TEST_CASE("passes that are large enough to share give what one thread gives") {
+    struct Shape {
+        std::size_t rows, patterns, length, columns;
+        double radius;
+    };
+    // Many short rows and patterns, and then a few long ones.
+    for (const Shape shape : {Shape{75'000, 25'000, 4, 2000, 2}, Shape{1000, 3, 300, 1500, 150}}) {
+        Random random(shape.rows);
+        SparseMatrix<> matrix;
+        std::vector<std::uint64_t> row(shape.length);
+        while (matrix.rows() < shape.rows) {
+            Random pattern = Random(1).branch(random.below(shape.patterns));
+            for (std::uint64_t& column : row) {
+                column = pattern.below(shape.columns);
+                column = random.chance(0.15) ? random.below(shape.columns) : column;
+            }
+            matrix.add_row(row, 1 + random.below(2));
+        }
+        const Decomposition<> shared = decompose(matrix, {.radius = shape.radius, .threads = 3});
+        check_decomposition(matrix, shared);
+        CHECK(shared == decompose(matrix, {.radius = shape.radius, .threads = 1}));
+    }
+}
+
 TEST_CASE("a Jaccard radius holds as typed") {
     SparseMatrix<> matrix;
     matrix.add_row(detail::identity_order(20), 5);

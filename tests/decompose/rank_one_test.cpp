@@ -143,8 +143,9 @@ TEST_CASE("each initializer starts where its name says") {
 TEST_CASE("a group's common columns follow its rows as they leave") {
     for (std::uint64_t seed = 0; seed < 30; ++seed) {
         const detail::WeightedRows rows = detail::distinct_rows(noisy_matrix(3 * seed, 200, true), 1).rows;
+        const detail::Team alone;
         detail::GroupMatrix matrix;
-        matrix.load(rows.list, rows.weights, rows.columns, detail::identity_order(rows.list.rows()), {});
+        matrix.load(rows.list, rows.weights, rows.columns, detail::identity_order(rows.list.rows()), {}, alone);
         RowGroup group(matrix);
         Random random(seed);
         std::size_t wrong = 0;

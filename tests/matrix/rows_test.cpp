@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 #include <catmotif/core/random.hpp>
@@ -25,6 +26,32 @@ TEST_CASE("the vector sort equals std::sort at every length") {
             detail::sort_row(row, set);
             CHECK(row == sorted);
         }
+    }
+}
+
+TEST_CASE("sorting with repeats equals a set") {
+    Random random(6);
+    for (std::size_t length = 1; length < 120; ++length) {
+        Columns ids(length);
+        std::generate(ids.begin(), ids.end(), [&] { return static_cast<std::uint32_t>(random.below(length)) << 25U; });
+        const std::set<std::uint32_t> expected(ids.begin(), ids.end());
+        detail::sort_unique(ids);
+        CHECK(std::ranges::equal(ids, expected));
+    }
+}
+
+TEST_CASE("a team lists each label's positions in order") {
+    Random random(7);
+    Columns labels(4 * detail::Team::least_work);
+    std::vector<Columns> expected(50);
+    for (std::uint32_t at = 0; at < labels.size(); ++at) {
+        labels[at] = static_cast<std::uint32_t>(2 * random.below(expected.size() / 2));
+        expected[labels[at]].push_back(at);
+    }
+    const detail::RowList positions = detail::positions_by_label(labels, expected.size(), detail::Team(3));
+    REQUIRE(positions.rows() == expected.size());
+    for (std::size_t label = 0; label < expected.size(); ++label) {
+        CHECK(std::ranges::equal(positions.row(label), expected[label]));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <exception>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -9,13 +10,16 @@
 
 #include <catmotif/core/function_ref.hpp>
 #include <catmotif/core/parallel.hpp>
+#include <catmotif/core/team.hpp>
 
 namespace catmotif::detail {
 
-/// Tasks that make more tasks.
+/// Tasks that make more tasks. To a task it is also a team: the task's own worker, and those that have nothing to do.
 template <std::movable Task>
-class WorkQueue {
+class WorkQueue final : public Team {
 public:
+    explicit WorkQueue(std::size_t workers) noexcept : Team(workers) {}
+
     /// Any worker may push.
     void push(Task task) {
         {
@@ -26,8 +30,8 @@ public:
     }
 
     /// Calls `work(task, worker)`, newest task first, until none is left or one throws.
-    void drain(std::size_t workers, FunctionRef<void(Task&, std::size_t)> work) {
-        parallel_for(workers, workers, [&](std::size_t /*index*/, std::size_t worker) {
+    void drain(FunctionRef<void(Task&, std::size_t)> work) {
+        parallel_for(Team::available(), Team::available(), [&](std::size_t /*index*/, std::size_t worker) {
             while (std::optional<Task> task = take()) {
                 try {
                     work(*task, worker);
@@ -41,9 +45,62 @@ public:
     }
 
 private:
+    /// A task's loop, in which others may help.
+    struct Loop {
+        FunctionRef<void(std::size_t)> task;
+        std::size_t parts = 0;
+        std::size_t taken = 0;
+        std::size_t done = 0;
+        std::exception_ptr failure{};
+    };
+
+    [[nodiscard]] std::size_t available() const override {
+        const std::lock_guard lock(mutex_);
+        const std::size_t busy = running_ + tasks_.size();
+        return busy < Team::available() ? Team::available() - busy + 1 : 1;
+    }
+
+    void run(std::size_t parts, FunctionRef<void(std::size_t)> task) const override {
+        Loop loop{task, parts};
+        std::unique_lock lock(mutex_);
+        loops_.push_back(&loop);
+        changed_.notify_all();
+        while (loop.taken != parts) {
+            do_part(loop, lock);
+        }
+        helped_.wait(lock, [&] { return loop.done == parts; });
+        if (loop.failure) {
+            std::rethrow_exception(loop.failure);
+        }
+    }
+
+    void do_part(Loop& loop, std::unique_lock<std::mutex>& lock) const {
+        const std::size_t part = loop.taken++;
+        if (loop.taken == loop.parts) {
+            std::erase(loops_, &loop);
+        }
+        lock.unlock();
+        try {
+            loop.task(part);
+            lock.lock();
+        } catch (...) {
+            lock.lock();
+            loop.failure = std::current_exception();
+        }
+        if (++loop.done == loop.parts) {
+            helped_.notify_all();
+        }
+    }
+
     [[nodiscard]] std::optional<Task> take() {
         std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return failed_ || !tasks_.empty() || running_ == 0; });
+        while (!failed_ && tasks_.empty() && running_ != 0) {
+            if (loops_.empty()) {
+                changed_.wait(lock);
+            } else {
+                do_part(*loops_.back(), lock);
+            }
+        }
         if (failed_ || tasks_.empty()) {
             return std::nullopt;
         }
@@ -61,8 +118,10 @@ private:
         }
     }
 
-    std::mutex mutex_;
-    std::condition_variable changed_;
+    mutable std::mutex mutex_;
+    mutable std::condition_variable changed_;
+    mutable std::condition_variable helped_;
+    mutable std::vector<Loop*> loops_;  ///< Those with parts that nobody has taken.
     std::vector<Task> tasks_;
     std::size_t running_ = 0;
     bool failed_ = false;

@@ -53,7 +53,8 @@ namespace catmotif::detail {
 }
 
 /// Takes patterns out of the engine's column space, adds the loners, and puts the heaviest first.
-[[nodiscard]] inline Assembled assemble(Clustering clustering, PreparedRows rows, double radius) {
+[[nodiscard]] inline Assembled assemble(Clustering clustering, PreparedRows rows, double radius, std::size_t workers) {
+    const Team team(workers);
     Assembled done{.fit = {radius, clustering.errors(rows)}};
     const RowList& loners = rows.loners.list;
     std::vector<Weight> weights = clustering.weights(rows);
@@ -63,32 +64,34 @@ namespace catmotif::detail {
 
     // A million loners make each of these lists large, so each goes as soon as it has served.
     std::vector<Id> order = order_by(weights, Direction::falling);
-    done.weights.resize(order.size());
-    std::transform(order.begin(), order.end(), done.weights.begin(), [&](Id pattern) { return weights[pattern]; });
+    done.weights = select<Weight>(weights, order, team);
     weights = std::vector<Weight>();
-    std::vector<Id> homes(order.size());
-    done.patterns.offsets.reserve(order.size() + 1);
-    done.patterns.ids.reserve(std::accumulate(clustering.sizes.begin(), clustering.sizes.end(), loners.ids.size()) +
-                              2 * rows.space.size() + 1);
-    for (std::size_t at = 0; at < order.size(); ++at) {
-        if (order[at] < clustering.size()) {
-            rows.space.decode(clustering.patterns.row(order[at]), done.patterns.ids);
-            done.patterns.close();
-            homes[at] = clustering.homes[order[at]];
-        } else {
-            done.patterns.add(loners.row(order[at] - clustering.size()));
+    const std::size_t found = clustering.size();
+    std::vector<Id> homes = large_vector<Id>(order.size(), team);
+    done.patterns = sized_rows(order.size(), team, [&](std::size_t at) -> std::size_t {
+        return order[at] < found ? clustering.sizes[order[at]] : loners.length(order[at] - found);
+    });
+    parallel_blocks(order.size(), 1024, workers, [&](std::size_t at, std::size_t end, std::size_t /*worker*/) {
+        std::vector<Id> decoded;
+        for (; at < end; ++at) {
+            if (order[at] < found) {
+                decoded.clear();
+                rows.space.decode(clustering.patterns.row(order[at]), decoded);
+                homes[at] = clustering.homes[order[at]];
+            }
+            const std::span<const Id> ids = order[at] < found ? decoded : loners.row(order[at] - found);
+            std::copy(ids.begin(), ids.end(), done.patterns.writable(at).begin());
         }
-    }
+    });
     const std::size_t engine_rows = clustering.labels.size();
     const std::size_t all_rows = engine_rows + loners.rows();
     rows.loners = {};
     order = inverse_order(order);
-    done.labels.resize(all_rows);
-    for (Id row = 0; row < done.labels.size(); ++row) {
-        const Id place = rows.place(row);
-        done.labels[row] =
-            order[place < engine_rows ? clustering.labels[place] : clustering.size() + place - engine_rows];
-    }
+    resize_large(done.labels, all_rows, team);
+    team.for_each(all_rows, [&](std::size_t row) {
+        const Id place = rows.place(static_cast<Id>(row));
+        done.labels[row] = order[place < engine_rows ? clustering.labels[place] : found + place - engine_rows];
+    });
     rows = {};
     order = std::vector<Id>();
     done.hierarchy = build_hierarchy(std::move(homes), std::move(clustering.parents));

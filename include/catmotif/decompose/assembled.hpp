@@ -48,9 +48,9 @@ template <IndexType Index>
     if constexpr (std::same_as<Index, Id>) {
         indices = std::move(list.ids);
     }
-    for (Id& label : distinct_of) {
-        label = done.labels[label];
-    }
+    Team(runtime.workers).for_each(distinct_of.size(), [&](std::size_t row) {
+        distinct_of[row] = done.labels[distinct_of[row]];
+    });
     return {
         SparseMatrix<Index>(Trusted{}, columns, std::move(list.offsets), std::move(indices), std::move(done.weights)),
         std::move(distinct_of), std::move(done.hierarchy), done.fit};

@@ -33,6 +33,13 @@ struct Clustering {
         homes.push_back(home);
     }
 
+    /// Adds the patterns of another.
+    void append(const Clustering& other, const Team& team) {
+        patterns.append(other.patterns, team);
+        sizes.insert(sizes.end(), other.sizes.begin(), other.sizes.end());
+        homes.insert(homes.end(), other.homes.begin(), other.homes.end());
+    }
+
     [[nodiscard]] double distance(std::size_t row, const PreparedRows& rows, const Metric& metric) const {
         return metric(rows.sizes[row], sizes[labels[row]], mismatches[row]);
     }
@@ -69,20 +76,25 @@ inline void tidy(Clustering& clustering, std::size_t workers) {
     const RowList& old = clustering.patterns;
     const RowCopies copies = find_copies(
         old.rows(), [&](std::size_t pattern) { return std::as_bytes(old.row(pattern)); }, workers);
+    const Team team(workers);
+    std::vector<Id>& labels = clustering.labels;
+    // Which pattern each row has, and whether that was seen before, is asked in row order, so that part is serial.
     std::vector<Id> numbers(copies.first_of.size(), no_id);
-    Clustering tidied;
-    tidied.patterns.ids.reserve(old.ids.size());
-    for (Id& label : clustering.labels) {
-        Id& number = numbers[copies.distinct_of[label]];
-        if (number == no_id) {
-            number = static_cast<Id>(tidied.size());
-            tidied.add(old.row(label), clustering.sizes[label], clustering.homes[label]);
-        }
-        label = number;
+    std::vector<Id> kept(std::min(labels.size(), numbers.size()) + 1);
+    std::vector<Id> distinct = large_vector<Id>(labels.size(), team);
+    team.for_each(labels.size(), [&](std::size_t row) { distinct[row] = copies.distinct_of[labels[row]]; });
+    Id count = 0;
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        Id& number = numbers[distinct[row]];
+        const Id next = count;
+        kept[next] = labels[row];
+        count += number == no_id ? 1 : 0;
+        labels[row] = number = std::min(number, next);
     }
-    clustering.patterns = std::move(tidied.patterns);
-    clustering.sizes = std::move(tidied.sizes);
-    clustering.homes = std::move(tidied.homes);
+    kept.resize(count);
+    clustering.patterns = select_rows(old, kept, team);
+    clustering.sizes = select<Id>(clustering.sizes, kept, team);
+    clustering.homes = select<Id>(clustering.homes, kept, team);
 }
 
 }  // namespace catmotif::detail

@@ -127,12 +127,20 @@ private:
 };
 
 /// How many of the rows have each column.
-[[nodiscard]] inline std::vector<Id> count_columns(const RowList& rows, std::size_t columns) {
-    std::vector<Id> counts(columns);
-    for (const Id column : rows.ids) {
-        ++counts[column];
+[[nodiscard]] inline std::vector<Id> count_columns(const RowList& rows, std::size_t columns,
+                                                   const Team& team = Team()) {
+    std::vector<std::vector<Id>> counts(team.parts(rows.ids.size(), 2 * columns));
+    team.in_parts(rows.ids.size(), counts.size(), [&](std::size_t begin, std::size_t end, std::size_t part) {
+        std::vector<Id> own = large_vector<Id>(columns, Team());
+        for (const Id column : std::span(rows.ids).subspan(begin, end - begin)) {
+            ++own[column];
+        }
+        counts[part] = std::move(own);
+    });
+    for (std::size_t part = 1; part < counts.size(); ++part) {
+        team.for_each(columns, [&](std::size_t column) { counts.front()[column] += counts[part][column]; });
     }
-    return counts;
+    return std::move(counts.front());
 }
 
 }  // namespace catmotif::detail

@@ -73,7 +73,7 @@ namespace detail {
         });
     tidy(cut, runtime.workers);
     const double radius = cut.spread(rows, metric);
-    return assemble(std::move(cut), std::move(rows), radius);
+    return assemble(std::move(cut), std::move(rows), radius, runtime.workers);
 }
 
 }  // namespace detail

@@ -11,11 +11,11 @@
 #include <catmotif/decompose/clustering.hpp>
 #include <catmotif/decompose/job.hpp>
 #include <catmotif/decompose/metric.hpp>
+#include <catmotif/decompose/partition.hpp>
 #include <catmotif/decompose/prepared_rows.hpp>
 #include <catmotif/decompose/pruning.hpp>
 #include <catmotif/decompose/reassignment.hpp>
 #include <catmotif/decompose/recentre.hpp>
-#include <catmotif/decompose/splitter.hpp>
 
 namespace catmotif::detail {
 

@@ -22,7 +22,7 @@ CATMOTIF_ENTRY Assembled decompose_rows(WeightedRows given, Job job, const Decom
     if (options.max_patterns != 0) {
         PreparedRows rows = prepare(std::move(given), Loners::keep, job.runtime);
         Fitted fitted = fit_budget(rows, Engine(job), options.max_patterns);
-        return assemble(std::move(fitted.clustering), std::move(rows), fitted.radius);
+        return assemble(std::move(fitted.clustering), std::move(rows), fitted.radius, job.runtime.workers);
     }
     const RadiusChoice choice = options.radius
                                     ? RadiusChoice{.radius = *options.radius, .pattern_cost = options.pattern_cost}
@@ -30,7 +30,7 @@ CATMOTIF_ENTRY Assembled decompose_rows(WeightedRows given, Job job, const Decom
     job.pattern_cost = choice.pattern_cost;
     PreparedRows rows = prepare(std::move(given), Loners::set_aside, job.runtime);
     Clustering clustering = Engine(job).run(rows, choice.radius);
-    return assemble(std::move(clustering), std::move(rows), choice.radius);
+    return assemble(std::move(clustering), std::move(rows), choice.radius, job.runtime.workers);
 }
 
 }  // namespace catmotif::detail

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include <catmotif/core/order.hpp>
+#include <catmotif/core/team.hpp>
 #include <catmotif/core/types.hpp>
+#include <catmotif/decompose/column_index.hpp>
 #include <catmotif/decompose/column_tally.hpp>
 #include <catmotif/decompose/group_rows.hpp>
 #include <catmotif/matrix/row_list.hpp>
@@ -20,13 +22,14 @@ namespace catmotif::detail {
 class GroupMatrix {
 public:
     /// Takes the rising `members` of `list`, each XOR `base`, over columns below `columns`. The base gets the first
-    /// numbers. The list must outlive the load.
+    /// numbers. The list and the team must outlive the load.
     void load(const RowList& list, std::span<const Weight> weights, std::size_t columns, std::span<const Id> members,
-              std::span<const Id> base) {
+              std::span<const Id> base, const Team& team) {
+        team_ = &team;
         if (base.empty() && members.size() == list.rows()) {
             ones_.borrow(list, columns);
         } else {
-            ones_.copy(list, columns, members, base);
+            ones_.copy(list, columns, members, base, team);
         }
         members_.assign(members.begin(), members.end());
         weights_.resize(members.size());
@@ -39,9 +42,14 @@ public:
         ones_removed_ = read_ = 0;
         overlaps_.assign(members.size(), 0);
         grow(touched_, members.size() + 1);
-        tally_.make_room(ones_.columns());
         marks_.make_room(ones_.columns());
-        index_columns();
+        mean_length_ = ones() / std::max<std::size_t>(left_, 1);
+        longest_ = 0;
+        for (Id member = 0; member < left_; ++member) {
+            longest_ = std::max(longest_, row(member).size());
+        }
+        index_.build(ones_, team);
+        count_columns();
     }
 
     [[nodiscard]] std::size_t loaded() const noexcept { return members_.size(); }
@@ -75,24 +83,29 @@ public:
 
     /// The rows that have a column. A list far longer than `wanted` is not swept, and may hold rows that have left.
     [[nodiscard]] std::span<const Id> rows_with(Id column, std::size_t wanted) noexcept {
-        Id* const begin = postings_.data() + starts_[column];
-        if (lengths_[column] / 8 <= wanted) {
-            const Id* const end =
-                std::remove_if(begin, begin + lengths_[column], [&](Id row) { return !is_left(row); });
-            lengths_[column] = static_cast<Id>(end - begin);
+        if (index_.length(column) / 8 <= wanted) {
+            index_.sweep(column, [&](Id row) { return is_left(row); });
         }
-        return {begin, lengths_[column]};
+        return index_.rows(column);
     }
 
     /// The column counts of some rows, good until the next call.
-    [[nodiscard]] const ColumnTally& tally(std::span<const Id> rows) noexcept {
-        tally_.clear();
-        for (std::size_t at = 0; at < rows.size(); ++at) {
-            ones_.prefetch(rows, at);
-            tally_.add(row(rows[at]), weights_[rows[at]]);
-            read_ += row(rows[at]).size();
-        }
-        return tally_;
+    [[nodiscard]] const ColumnTally& tally(std::span<const Id> rows) {
+        const auto add = [&](std::size_t at, std::size_t end, ColumnTally& part) {
+            if (ones_.is_wide()) {
+                ones_.prefetch_first(rows.subspan(at));
+            }
+            for (; at < end; ++at) {
+                ones_.prefetch(rows, at);
+                if (ones_.is_wide() && at + 2 < end) {
+                    part.prefetch(row(rows[at + 2]));
+                }
+                part.add(row(rows[at]), weights_[rows[at]]);
+            }
+        };
+        const ColumnTally& all = tally_.take(rows.size(), rows.size() * mean_length_, columns(), *team_, add);
+        read_ += all.ones();
+        return all;
     }
 
     /// Replaces `rows` and `scores` by the rows that have at least `least` ≥ 1 of the pattern's columns, and how many.
@@ -106,12 +119,8 @@ public:
         }
         const std::size_t probes = pattern.size() - least + 1;
         bring_rarest_forward(pattern, probes);
-        Id* end = touched_.data();
-        for (const Id column : pattern.first(probes)) {
-            end = walk<true>(column, end);
-        }
-        const std::span<const Id> touched(touched_.data(), end);
-        add_overlaps(pattern.subspan(probes), touched);
+        const bool nearly_all = index_.length(pattern.first(probes)) >= loaded();
+        const std::span<const Id> touched = nearly_all ? count_all(pattern) : count_probed(pattern, probes);
         rows.resize(touched.size());
         scores.resize(touched.size());
         std::size_t kept = 0;
@@ -145,33 +154,24 @@ public:
 private:
     static constexpr Id gone = no_id;
 
-    void index_columns() {
-        lengths_.assign(columns(), 0);
-        for (const Id column : ones_.ids()) {
-            ++lengths_[column];
+    void count_columns() {
+        grow(counts_, columns(), *team_);
+        team_->for_each(columns(),
+                        [&](std::size_t column) { counts_[column] = index_.length(static_cast<Id>(column)); });
+        if (weight_ == left_) {
+            return;
         }
-        counts_.assign(lengths_.begin(), lengths_.end());
-        starts_.resize(columns());
-        std::inclusive_scan(lengths_.begin(), lengths_.end(), starts_.begin(), std::plus<>(), std::size_t{0});
-        grow(postings_, ones());
-        longest_ = 0;
-        for (auto member = static_cast<Id>(left_); member-- > 0;) {
-            const std::span<const Id> ids = row(member);
-            longest_ = std::max(longest_, ids.size());
-            if (columns() > 50'000 && member >= 4) {
-                for (const Id column : row(member - 4)) {
-                    __builtin_prefetch(&starts_[column]);
-                }
-                for (const Id column : row(member - 2)) {
-                    __builtin_prefetch(&postings_[starts_[column] - 1]);
+        const auto add = [&](std::size_t begin, std::size_t end, ColumnTally& part) {
+            for (auto member = static_cast<Id>(begin); member < end; ++member) {
+                if (weights_[member] != 1) {
+                    part.add(row(member), weights_[member] - 1);
                 }
             }
-            for (const Id column : ids) {
-                postings_[--starts_[column]] = member;
-            }
-            if (const Weight more = weights_[member] - 1; more != 0) {
-                std::for_each(ids.begin(), ids.end(), [&](Id column) { counts_[column] += more; });
-            }
+        };
+        const std::size_t heavy = std::min<Weight>(weight_ - left_, left_);
+        const ColumnTally& more = tally_.take(left_, heavy * mean_length_, columns(), *team_, add);
+        for (const Id column : more.columns()) {
+            counts_[column] += more[column];
         }
     }
 
@@ -179,51 +179,73 @@ private:
     void bring_rarest_forward(std::span<Id> pattern, std::size_t count) {
         if (count < pattern.size()) {
             sorted_.assign(pattern.begin(), pattern.end());
-            radix_sort(sorted_, [&](Id column) { return lengths_[column]; });
+            radix_sort(sorted_, [&](Id column) { return index_.length(column); });
             std::copy(sorted_.begin(), sorted_.end(), pattern.begin());
         }
     }
 
-    /// Adds 1 to the overlap of a column's rows: all of them, listing the new ones at `end`, or only those seen before.
-    template <bool BringIn>
-    Id* walk(Id column, Id* end) noexcept {
+    /// Counts the overlap of the rows that have one of the first `probes` columns, and returns those rows. The other
+    /// columns are counted through their lists or through the rows' ones, whichever is less.
+    std::span<const Id> count_probed(std::span<const Id> pattern, std::size_t probes) noexcept {
         Id* const overlaps = overlaps_.data();
-        Id* const begin = postings_.data() + starts_[column];
-        Id* kept = begin;
-        read_ += lengths_[column];
-        for (const Id member : std::span(begin, lengths_[column])) {
-            const Id overlap = overlaps[member];
-            *kept = member;
-            kept += overlap != gone ? 1 : 0;
-            if constexpr (BringIn) {
+        Id* end = touched_.data();
+        for (const Id column : pattern.first(probes)) {
+            read_ += index_.length(column);
+            index_.sweep(column, [&](Id member) {
                 *end = member;
-                end += overlap == 0 ? 1 : 0;
-                overlaps[member] = overlap + (overlap != gone ? 1 : 0);
-            } else {
-                overlaps[member] = overlap + (overlap + 1 > 1 ? 1 : 0);
+                end += overlaps[member] == 0 ? 1 : 0;
+                return count_unless_gone(overlaps[member]);
+            });
+        }
+        const std::span<const Id> touched(touched_.data(), end);
+        const std::span<const Id> others = pattern.subspan(probes);
+        if (const std::size_t listed = index_.length(others); listed <= touched.size() * (mean_length_ + 8)) {
+            read_ += listed;
+            for (const Id column : others) {
+                index_.sweep(column, [overlaps](Id member) {
+                    const Id overlap = overlaps[member];
+                    overlaps[member] = overlap + (overlap + 1 > 1 ? 1 : 0);
+                    return overlap != gone;
+                });
             }
+            return touched;
         }
-        lengths_[column] = static_cast<Id>(kept - begin);
-        return end;
-    }
-
-    /// Counts more columns for the rows brought in, through the columns' lists or the rows' ones, whichever is less.
-    void add_overlaps(std::span<const Id> columns, std::span<const Id> rows) noexcept {
-        std::size_t listed = 0;
-        for (const Id column : columns) {
-            listed += lengths_[column];
-        }
-        if (listed <= rows.size() * (ones() / weights_.size() + 8)) {
-            std::for_each(columns.begin(), columns.end(), [&](Id column) { walk<false>(column, nullptr); });
-            return;
-        }
-        marks_.set(columns, true);
-        for (const Id member : rows) {
+        marks_.set(others, true);
+        for (const Id member : touched) {
             overlaps_[member] += marks_.overlap(row(member));
         }
-        marks_.set(columns, false);
+        marks_.set(others, false);
+        return touched;
     }
 
+    /// Counts the overlap of all rows left, and returns them. Each part of the team takes some columns, and a table.
+    std::span<const Id> count_all(std::span<const Id> pattern) {
+        const std::size_t listed = index_.length(pattern);
+        const std::size_t parts = team_->parts(listed, loaded());
+        read_ += listed;
+        std::vector<std::vector<Id>> later(parts - 1);
+        std::fill(later.begin(), later.end(), overlaps_);
+        team_->in_parts(parts, parts, [&](std::size_t /*begin*/, std::size_t /*end*/, std::size_t part) {
+            Id* const overlaps = part == 0 ? overlaps_.data() : later[part - 1].data();
+            for (std::size_t at = part; at < pattern.size(); at += parts) {
+                index_.sweep(pattern[at], [overlaps](Id member) { return count_unless_gone(overlaps[member]); });
+            }
+        });
+        for (const std::vector<Id>& more : later) {
+            for (const Id member : rows()) {
+                overlaps_[member] += more[member];
+            }
+        }
+        return rows();
+    }
+
+    static bool count_unless_gone(Id& overlap) noexcept {
+        const bool left = overlap != gone;
+        overlap += left ? 1 : 0;
+        return left;
+    }
+
+    const Team* team_ = nullptr;
     std::vector<Id> members_;
     std::vector<Weight> weights_;
     GroupRows ones_;
@@ -231,19 +253,18 @@ private:
     std::vector<Id> overlaps_;  ///< 0 between calls, or `gone`.
     std::size_t left_ = 0;
     std::size_t longest_ = 0;
+    std::size_t mean_length_ = 0;
     std::size_t ones_removed_ = 0;
     std::size_t read_ = 0;
     Weight weight_ = 0;
     Id first_ = 0;
 
     std::vector<Weight> counts_;
-    std::vector<std::size_t> starts_;
-    std::vector<Id> lengths_;
-    std::vector<Id> postings_;
+    ColumnIndex index_;
 
     std::vector<Id> touched_;
     std::vector<Id> sorted_;
-    ColumnTally tally_;
+    SharedTally tally_;
     ColumnMarks marks_;
 };
 

@@ -22,13 +22,14 @@ public:
     }
 
     /// Copies the `members` of `list`, each XOR `base`, and numbers their columns from 0, the base's first.
-    void copy(const RowList& list, std::size_t columns, std::span<const Id> members, std::span<const Id> base) {
+    void copy(const RowList& list, std::size_t columns, std::span<const Id> members, std::span<const Id> base,
+              const Team& team) {
         std::size_t most = base.size() * members.size() + 1;
         for (const Id member : members) {
             most += list.length(member);
         }
-        grow(own_ids_, most);
-        grow(own_offsets_, members.size() + 1);
+        grow(own_ids_, most, team);
+        grow(own_offsets_, members.size() + 1, team);
         grow(local_of_, columns);
         grow(globals_, std::min(most + base.size(), columns + 1));
         last_with_.assign(base.size() + 1, no_id);
@@ -43,12 +44,25 @@ public:
 
     [[nodiscard]] std::size_t rows() const noexcept { return offsets_.size() - 1; }
     [[nodiscard]] std::size_t columns() const noexcept { return columns_; }
+    /// Whether a table of the columns is too large for the cache.
+    [[nodiscard]] bool is_wide() const noexcept { return columns_ > 50'000; }
     [[nodiscard]] std::span<const Id> ids() const noexcept { return {ids_, offsets_.back()}; }
+    /// The ids of the rows from `begin` up to `end`.
+    [[nodiscard]] std::span<const Id> ids(std::size_t begin, std::size_t end) const noexcept {
+        return {ids_ + offsets_[begin], ids_ + offsets_[end]};
+    }
     [[nodiscard]] std::span<const Id> row(Id row) const noexcept {
         return {ids_ + offsets_[row], ids_ + offsets_[row + 1]};
     }
     [[gnu::always_inline]] void prefetch(std::span<const Id> rows, std::size_t at) const noexcept {
         prefetch_rows(offsets_.data(), ids_, rows, at);
+    }
+    /// Starts to fetch those of `rows` that come too early for `prefetch`.
+    [[gnu::always_inline]] void prefetch_first(std::span<const Id> rows) const noexcept {
+        for (const Id row : rows.first(std::min<std::size_t>(rows.size(), 12))) {
+            __builtin_prefetch(ids_ + offsets_[row]);
+            __builtin_prefetch(ids_ + offsets_[row + 1]);
+        }
     }
     /// The number that a column has in the list.
     [[nodiscard]] Id global(Id column) const noexcept { return borrowed_ ? column : globals_[column]; }

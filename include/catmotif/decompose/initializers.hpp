@@ -15,6 +15,7 @@
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/random.hpp>
 #include <catmotif/decompose/row_group.hpp>
+#include <catmotif/matrix/row_kernels.hpp>
 
 namespace catmotif {
 
@@ -52,8 +53,7 @@ inline constexpr std::size_t initializer_sample = 64;
             group.sample_rows_with(column, group.size() <= initializer_sample ? group.size() : share, found);
         }
     }
-    std::sort(found.begin(), found.end());
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+    sort_unique(found);
     return found;
 }
 

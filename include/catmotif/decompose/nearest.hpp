@@ -35,7 +35,7 @@ public:
         : space_(count_columns(patterns, columns), patterns.rows()),
           patterns_(space_.encode(patterns, 1, resolve())),
           sizes_(lengths(patterns)),
-          index_(patterns_, sizes_, space_.size(), no_id) {
+          index_(patterns_, sizes_, space_.size(), no_id, 1) {
         index_.prepare_for_exact();
     }
     IndexedPatterns(const IndexedPatterns&) = delete;

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
+#include <catmotif/core/buckets.hpp>
 #include <catmotif/core/order.hpp>
+#include <catmotif/core/parallel.hpp>
 #include <catmotif/decompose/packed_patterns.hpp>
 #include <catmotif/decompose/signature.hpp>
 #include <catmotif/matrix/row_list.hpp>
@@ -26,23 +28,11 @@ public:
     /// Borrows sorted `patterns` over columns below `columns`, and their true sizes. A search may then allow up to
     /// `reach` mismatches. Patterns that `left_out` flags are not indexed.
     PatternIndex(const RowList& patterns, std::span<const Id> sizes, std::size_t columns, std::size_t reach,
-                 std::span<const std::uint8_t> left_out = {})
-        : patterns_(&patterns), sizes_(sizes), left_out_(left_out), starts_(columns + 3) {
-        std::vector<std::uint64_t> signatures(patterns.rows());
-        std::vector<Id> indexed = not_left_out();
-        for (const Id pattern : indexed) {
-            const std::span<const Id> ids = patterns.row(pattern);
-            for (std::size_t at = 0; at < ids.size(); ++at) {
-                signatures[pattern] ^= signature_of(ids[at]);
-                starts_[std::size_t{ids[at]} + 2] += at <= reach ? 1 : 0;
-            }
-            starts_.back() += ids.size() <= reach ? 1U : 0U;
-        }
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        postings_.resize(starts_.back() + screen_width);
-        owners_.resize(starts_.back());
-        post(std::move(indexed), signatures, reach);
-        starts_.pop_back();
+                 std::size_t workers, std::span<const std::uint8_t> left_out = {})
+        : patterns_(&patterns), sizes_(sizes), left_out_(left_out) {
+        post(columns, reach, Team(workers));
+        parallel_blocks(columns + 1, columns / (16 * workers) + 1, owners_.size() < Team::least_work ? 1 : workers,
+                        [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) { order_lists(begin, end); });
 
         std::vector<bool> used(sizes.empty() ? 0 : std::size_t{*std::max_element(sizes.begin(), sizes.end())} + 1);
         for (const Id size : sizes) {
@@ -108,23 +98,62 @@ private:
         return kept;
     }
 
-    /// Posts every pattern's first column, then every second one, and so on.
-    void post(std::vector<Id> going, std::span<std::uint64_t> signatures, std::size_t reach) {
-        const auto extra = static_cast<Id>(starts_.size() - 3);
-
-        for (std::size_t position = 0; position <= reach && !going.empty(); ++position) {
-            std::size_t kept = 0;
-            for (const Id pattern : going) {
-                const bool more = position < patterns_->length(pattern);
-                const Id column = more ? patterns_->row(pattern)[position] : extra;
-                signatures[pattern] ^= more ? signature_of(column) : 0;
-                const std::size_t at = starts_[std::size_t{column} + 1]++;
-                postings_[at] = make_posting(signatures[pattern], position);
-                owners_[at] = pattern;
-                going[kept] = pattern;
-                kept += more ? 1 : 0;
+    /// Posts each pattern under its first `reach` + 1 columns.
+    void post(std::size_t columns, std::size_t reach, const Team& team) {
+        const std::vector<Id> indexed = not_left_out();
+        const auto head = [&](std::size_t at) {
+            const std::span<const Id> ids = patterns_->row(indexed[at]);
+            return ids.first(std::min(ids.size(), reach + 1));
+        };
+        const auto count = [&](std::size_t at, std::size_t end, std::size_t* counts) {
+            for (; at < end; ++at) {
+                for (const Id column : head(at)) {
+                    ++counts[column];
+                }
+                counts[columns] += patterns_->length(indexed[at]) <= reach ? 1U : 0U;
             }
-            going.resize(kept);
+        };
+        const auto make_room = [&](std::size_t entries) {
+            resize_large(postings_, entries + screen_width, team);
+            resize_large(owners_, entries, team);
+        };
+        const auto place = [&](std::size_t begin, std::size_t end, std::size_t* ends) {
+            for (std::size_t at = end; at-- > begin;) {
+                if (is_large() && at >= begin + 4) {
+                    prefetch_buckets(head(at - 4), head(at - 2), ends, postings_.data());
+                    prefetch_buckets({}, head(at - 2), ends, owners_.data());
+                }
+                const std::span<const Id> ids = patterns_->row(indexed[at]);
+                std::uint64_t signature = 0;
+                for (std::size_t position = ids.size() + 1; position-- > 0;) {
+                    const std::size_t column = position < ids.size() ? ids[position] : columns;
+                    if (position <= reach) {
+                        const std::size_t posting = --ends[column];
+                        postings_[posting] = make_posting(signature, position);
+                        owners_[posting] = indexed[at];
+                    }
+                    signature ^= position < ids.size() ? signature_of(ids[position]) : 0;
+                }
+            }
+        };
+        fill_buckets({indexed.size(), patterns_->ids.size(), columns + 1}, starts_, team, count, make_room, place);
+    }
+
+    /// Orders the postings of these columns by position, and then by pattern.
+    void order_lists(std::size_t first, std::size_t last) {
+        std::vector<std::pair<std::uint64_t, Id>> list;
+        for (auto column = static_cast<Id>(first); column < last; ++column) {
+            const std::size_t start = begin(column);
+            if (end(column) - start > 1) {
+                list.resize(end(column) - start);
+                for (std::size_t at = 0; at < list.size(); ++at) {
+                    list[at] = {postings_[start + at], owners_[start + at]};
+                }
+                radix_sort(list, [](const auto& entry) { return position_of(entry.first); });
+                for (std::size_t at = 0; at < list.size(); ++at) {
+                    std::tie(postings_[start + at], owners_[start + at]) = list[at];
+                }
+            }
         }
     }
 

@@ -89,19 +89,18 @@ inline void check_countable(const WeightedRows& rows) {
 /// Costs O(ones).
 [[nodiscard]] inline PreparedRows prepare(WeightedRows given, Loners loners, const Runtime& runtime) {
     check_countable(given);
-    std::vector<Id> counts = count_columns(given.list, given.columns);
+    const Team team(runtime.workers);
+    std::vector<Id> counts = count_columns(given.list, given.columns, team);
     const std::vector<Id> kept = rows_in_company(given.list, counts, loners);
     PreparedRows rows{.space = kept.empty() ? ColumnSpace() : ColumnSpace(std::move(counts), kept.size())};
     if (kept.size() < given.list.rows()) {
         rows.loners = std::exchange(given, {});
-        for (const Id row : kept) {
-            given.list.add(rows.loners.list.row(row));
-            given.weights.push_back(rows.loners.weights[row]);
-        }
+        given.list = select_rows(rows.loners.list, kept, team);
+        given.weights = select<Weight>(rows.loners.weights, kept, team);
         rows.places = leave_only_loners(rows.loners, kept);
     }
     rows.weights = std::move(given.weights);
-    rows.sizes.resize(kept.size());
+    resize_large(rows.sizes, kept.size(), team);
     for (Id at = 0; at < kept.size(); ++at) {
         rows.sizes[at] = static_cast<Id>(given.list.length(at));
         rows.empty_row = rows.sizes[at] == 0 ? at : rows.empty_row;

@@ -38,7 +38,8 @@ template <IndexType Index>
     if (members.empty()) {
         return result;
     }
-    group.load(rows.list, rows.weights, rows.columns, members, {});
+    const Team alone;
+    group.load(rows.list, rows.weights, rows.columns, members, {}, alone);
     RowGroup view(group);
     Alternation step(group);
     Random random(seed);

@@ -28,7 +28,7 @@ public:
           pattern_cost_(std::min(pattern_cost, std::uint64_t{1} << 62U)),
           workers_(runtime.workers),
           meter_(runtime.progress, "refining", rows.rows() + clustering.size()),
-          index_(clustering.patterns, clustering.sizes, rows.space.size(), ball.reach()),
+          index_(clustering.patterns, clustering.sizes, rows.space.size(), ball.reach(), runtime.workers),
           dropped_(clustering.size()),
           searches_(runtime.workers, PatternSearch(index_, ball.metric(), Effort::capped, runtime.set, dropped_)) {}
 
@@ -55,7 +55,7 @@ public:
     /// Lists each pattern's rows, and returns the patterns that might go, lightest first.
     [[nodiscard]] std::vector<Id> link_members(std::span<const Weight> weights, Id pinned) {
         first_member_.assign(clustering_->size(), no_id);
-        members_.resize(rows_->rows());
+        resize_large(members_, rows_->rows(), Team(workers_));
         for (auto row = static_cast<Id>(rows_->rows()); row-- > 0;) {
             members_[row].next = std::exchange(first_member_[clustering_->labels[row]], row);
         }

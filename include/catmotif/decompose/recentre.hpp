@@ -105,7 +105,7 @@ private:
 inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t> stale, const PreparedRows& rows,
                             const Ball& ball, const Runtime& runtime) {
     const std::size_t before = clustering.size();
-    const RowList members_of = positions_by_label(clustering.labels, before);
+    const RowList members_of = positions_by_label(clustering.labels, before, Team(runtime.workers));
     std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
     std::vector<std::uint8_t> moves(before);
     const RowList centres =

@@ -9,6 +9,7 @@
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/random.hpp>
 #include <catmotif/decompose/column_tally.hpp>
+#include <catmotif/decompose/common_columns.hpp>
 #include <catmotif/decompose/group_matrix.hpp>
 
 namespace catmotif {
@@ -21,7 +22,7 @@ class RowGroup {
 public:
     using Id = detail::Id;
 
-    explicit RowGroup(detail::GroupMatrix& matrix) noexcept : matrix_(&matrix) {}
+    explicit RowGroup(detail::GroupMatrix& matrix) noexcept : matrix_(&matrix), common_(matrix) {}
 
     /// The number of rows left: at least 1.
     [[nodiscard]] std::size_t size() const noexcept { return matrix_->left(); }
@@ -80,13 +81,10 @@ public:
     }
 
     /// The columns that more than half of the weight has, and then the commonest of the others, if any.
-    [[nodiscard]] std::span<const Id> common_columns() {
-        constexpr std::size_t few = 256;
-        return columns() <= few ? scan_for_common() : pop_common();
-    }
+    [[nodiscard]] std::span<const Id> common_columns() { return common_.find(); }
 
     /// The weighted column counts of some rows, good until the next call of this or `centre`.
-    [[nodiscard]] const detail::ColumnTally& tally(std::span<const Id> rows) noexcept { return matrix_->tally(rows); }
+    [[nodiscard]] const detail::ColumnTally& tally(std::span<const Id> rows) { return matrix_->tally(rows); }
 
     /// Replaces `pattern` by the centre of some rows: their rounded mean or, where that is empty, their columns of
     /// above-average count.
@@ -112,77 +110,15 @@ public:
     void reset() noexcept {
         by_weight_.clear();
         drawn_.clear();
-        heap_.clear();
-        heaped_ = false;
+        common_.reset();
     }
 
 private:
-    struct Counted {
-        Weight count = 0;  ///< As last seen. Counts only fall, so it is an upper bound.
-        Id column = 0;
-
-        bool operator<(const Counted& other) const noexcept {
-            return count != other.count ? count < other.count : column > other.column;
-        }
-    };
-
-    std::span<const Id> scan_for_common() {
-        common_.clear();
-        Counted best;
-        const Weight half = weight() / 2;
-        for (Id column = 0; column < columns(); ++column) {
-            if (count(column) > half) {
-                common_.push_back(column);
-            } else if (count(column) > best.count) {
-                best = {count(column), column};
-            }
-        }
-        if (best.count != 0) {
-            common_.push_back(best.column);
-        }
-        return common_;
-    }
-
-    /// The columns given last time go back on the heap. A stale top is put right before it is believed.
-    std::span<const Id> pop_common() {
-        if (!heaped_) {
-            heap_.resize(columns());
-            for (Id column = 0; column < columns(); ++column) {
-                heap_[column] = {count(column), column};
-            }
-            std::make_heap(heap_.begin(), heap_.end());
-            common_.clear();
-            heaped_ = true;
-        }
-        std::for_each(common_.begin(), common_.end(), [&](Id column) { push(column); });
-        common_.clear();
-        while (!heap_.empty() && (common_.empty() || count(common_.back()) > weight() / 2)) {
-            std::pop_heap(heap_.begin(), heap_.end());
-            const Counted top = heap_.back();
-            heap_.pop_back();
-            if (top.count != 0 && top.count == count(top.column)) {
-                common_.push_back(top.column);
-            } else {
-                push(top.column);
-            }
-        }
-        return common_;
-    }
-
-    void push(Id column) {
-        if (count(column) != 0) {
-            heap_.push_back({count(column), column});
-            std::push_heap(heap_.begin(), heap_.end());
-        }
-    }
-
     detail::GroupMatrix* matrix_;
     std::vector<Id> by_weight_;
     std::vector<Id> drawn_;
     std::vector<Weight> running_weights_;
-    std::vector<Counted> heap_;
-    bool heaped_ = false;
-    std::vector<Id> common_;
+    detail::CommonColumns common_;
     std::vector<Id> scratch_;
 };
 

@@ -1,48 +1,17 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include <catmotif/core/progress.hpp>
 #include <catmotif/core/random.hpp>
-#include <catmotif/core/work_queue.hpp>
 #include <catmotif/decompose/alternation.hpp>
-#include <catmotif/decompose/clustering.hpp>
-#include <catmotif/decompose/job.hpp>
-#include <catmotif/decompose/metric.hpp>
-#include <catmotif/decompose/prepared_rows.hpp>
+#include <catmotif/decompose/split_job.hpp>
 
 namespace catmotif::detail {
-
-/// Groups of rows that wait to be split. Small ones travel together, so that a task outweighs its handover.
-struct PendingGroups {
-    struct Head {
-        Id node = 0;
-        Random random{};  ///< From the group's place in the tree, so that no thread's pace matters.
-    };
-
-    std::vector<Head> heads{};
-    RowList members{};
-    RowList bases{};  ///< What each group's rows are XORed with.
-};
-
-/// What the workers of one partition share.
-struct SplitJob {
-    const PreparedRows& rows;
-    const StepPolicies& policies;
-    const Ball& ball;
-    InstructionSet set;
-    ProgressMeter meter;
-    Clustering result{};
-    WorkQueue<PendingGroups> queue{};
-    std::atomic<Id> nodes{1};
-};
 
 /// One worker's part of the recursion.
 class Splitter {
@@ -67,20 +36,8 @@ public:
         }
     }
 
-    /// Adds this worker's leaves and groups to the result.
-    void deliver(Clustering& result) {
-        const auto first = static_cast<Id>(result.size());
-        result.patterns.ids.reserve(result.patterns.ids.size() + leaves_.patterns.ids.size());
-        for (std::size_t leaf = 0; leaf < leaves_.size(); ++leaf) {
-            result.add(leaves_.patterns.row(leaf), leaves_.sizes[leaf], leaves_.homes[leaf]);
-        }
-        for (const auto& [row, leaf] : placed_) {
-            result.labels[row] = first + leaf;
-        }
-        for (const auto& [node, parent] : edges_) {
-            result.parents[node] = parent;
-        }
-    }
+    /// What this worker has found so far.
+    [[nodiscard]] const Findings& findings() const noexcept { return found_; }
 
 private:
     /// Peels A₁ after A₁ off the group.
@@ -113,8 +70,8 @@ private:
             } else {
                 add_group(present, base_, add_node(), random);
             }
-            if (++steps_ % 64 == 0 || placed_.size() - reported_ > 4096) {
-                job_->meter.advance(placed_.size() - std::exchange(reported_, placed_.size()), worker_);
+            if (++steps_ % 64 == 0 || found_.placed.size() - reported_ > 4096) {
+                job_->meter.advance(found_.placed.size() - std::exchange(reported_, found_.placed.size()), worker_);
             }
         }
     }
@@ -198,20 +155,20 @@ private:
 
     void add_leaf(Id home) {
         for (std::size_t at = 0; at < near_.size(); ++at) {
-            placed_.emplace_back(group_.member(near_[at]), static_cast<Id>(leaves_.size()));
+            found_.placed.emplace_back(group_.member(near_[at]), static_cast<Id>(found_.leaves.size()));
             job_->result.mismatches[group_.member(near_[at])] = near_mismatches_[at];
         }
         sort_row(proposed_, job_->set);
-        leaves_.add(proposed_, proposed_size_, home);
+        found_.leaves.add(proposed_, proposed_size_, home);
         group_.remove(near_);
     }
 
     void add_lone_leaf(Id member, Id home) {
-        placed_.emplace_back(member, static_cast<Id>(leaves_.size()));
-        leaves_.add(job_->rows.list.row(member), job_->rows.sizes[member], home);
+        found_.placed.emplace_back(member, static_cast<Id>(found_.leaves.size()));
+        found_.leaves.add(job_->rows.list.row(member), job_->rows.sizes[member], home);
     }
 
-    [[nodiscard]] Id add_node() { return edges_.emplace_back(job_->nodes++, head_.node).first; }
+    [[nodiscard]] Id add_node() { return found_.edges.emplace_back(job_->nodes++, head_.node).first; }
 
     /// Sends rows on, XOR `base`, as the group `node`.
     void add_group(std::span<const Id> rows, std::span<const Id> base, Id node, const Random& random) {
@@ -236,10 +193,10 @@ private:
     }
 
     void load(std::span<const Id> members) {
-        group_.load(job_->rows.list, job_->rows.weights, job_->rows.space.size(), members, base_);
+        group_.load(job_->rows.list, job_->rows.weights, job_->rows.space.size(), members, base_, job_->queue);
         view_.reset();
-        if (members.size() == job_->rows.rows() && job_->rows.empty_row != no_id) {
-            group_.remove({&job_->rows.empty_row, 1});
+        if (head_.placed != no_id) {
+            group_.remove({&head_.placed, 1});
         }
     }
 
@@ -276,46 +233,9 @@ private:
 
     PendingGroups pending_;
     PendingGroups held_;
-    Clustering leaves_;
-    std::vector<std::pair<Id, Id>> placed_;  ///< A row and its leaf.
-    std::vector<std::pair<Id, Id>> edges_;   ///< A group and its parent.
+    Findings found_;
     std::size_t steps_ = 0;
     std::size_t reported_ = 0;
 };
-
-/// Splits the rows until each is within the ball around its pattern.
-[[nodiscard]] inline Clustering partition(const PreparedRows& rows, const StepPolicies& policies, const Ball& ball,
-                                          const Runtime& runtime) {
-    SplitJob job{rows, policies, ball, runtime.set, ProgressMeter(runtime.progress, "splitting", rows.rows())};
-    Clustering& result = job.result;
-    result.labels.resize(rows.rows());
-    result.mismatches.resize(rows.rows());
-
-    PendingGroups root{.heads = {{0, Random(policies.seed)}}};
-    root.members.ids = identity_order(rows.rows());
-    root.bases.add(rows.space.flipped());
-    if (rows.empty_row != no_id) {
-        result.add(rows.space.flipped(), 0, 0);
-    }
-    root.members.close();
-    job.queue.push(std::move(root));
-
-    std::vector<std::unique_ptr<Splitter>> splitters(runtime.workers);
-    job.queue.drain(rows.rows() < 512 ? 1 : runtime.workers, [&](PendingGroups& groups, std::size_t worker) {
-        if (!splitters[worker]) {
-            splitters[worker] = std::make_unique<Splitter>(job);
-        }
-        splitters[worker]->run(groups, worker);
-    });
-    result.parents.resize(job.nodes);
-    for (std::unique_ptr<Splitter>& splitter : splitters) {
-        if (splitter) {
-            splitter->deliver(result);
-            splitter.reset();
-        }
-    }
-    tidy(result, runtime.workers);
-    return std::move(result);
-}
 
 }  // namespace catmotif::detail

@@ -14,8 +14,9 @@
 
 namespace catmotif::detail {
 
-/// Sorts up to `Most` distinct ids without a branch that depends on them: an id's place is the number of smaller ids.
-template <std::size_t Most, class Set>
+/// Sorts up to `Most` ids without a branch that depends on them: an id's place is the number of smaller ids. With
+/// `Repeats`, the places that equal ids leave empty get `no_id`.
+template <std::size_t Most, bool Repeats = false, class Set>
 CATMOTIF_KERNEL inline void sort_by_counting(std::span<Id> row, Set /*set*/) {
     using Vector = Lanes<Id, Set>;
     constexpr std::size_t width = sizeof(Vector) / sizeof(Id);
@@ -35,6 +36,9 @@ CATMOTIF_KERNEL inline void sort_by_counting(std::span<Id> row, Set /*set*/) {
         }
         std::memcpy(&places[at], &below_low, sizeof low);
         std::memcpy(&places[at + width], &below_high, sizeof high);
+    }
+    if constexpr (Repeats) {
+        std::memset(row.data(), 0xff, row.size_bytes());
     }
     for (std::size_t at = 0; at < row.size(); ++at) {
         row[places[at]] = ids[at];
@@ -56,6 +60,22 @@ inline void sort_row(std::span<Id> row, InstructionSet set) {
             }
         });
     }
+}
+
+/// Sorts at least one id, and drops the repeats.
+inline void sort_unique(std::vector<Id>& ids) {
+    if (ids.size() > 80) {
+        radix_sort(ids, [](Id id) { return id; });
+        ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+        return;
+    }
+    sort_by_counting<80, true>(ids, Portable{});
+    std::size_t kept = 0;
+    for (const Id id : ids) {
+        ids[kept] = id;
+        kept += id != no_id ? 1 : 0;
+    }
+    ids.resize(kept);
 }
 
 }  // namespace catmotif::detail

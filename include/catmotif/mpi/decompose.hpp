@@ -58,7 +58,7 @@ inline void require_same_options(mpi::Communicator& ranks, const DecomposeOption
     PreparedRows summary{.space = rows.space, .weights = engine.weights(clustering, rows)};
     clustering.labels = identity_order(clustering.size());
     clustering.mismatches.assign(clustering.size(), 0);
-    Assembled done = assemble(std::move(clustering), std::move(summary), radius);
+    Assembled done = assemble(std::move(clustering), std::move(summary), radius, job.runtime.workers);
     for (Label& label : labels) {
         label = done.labels[label];
     }

@@ -67,7 +67,7 @@ public:
         clustering.mismatches.assign(clustering.size(), 0);
         Engine::prune(clustering, summary, most);
 
-        PatternIndex index(clustering.patterns, clustering.sizes, rows.space.size(), no_id);
+        PatternIndex index(clustering.patterns, clustering.sizes, rows.space.size(), no_id, runtime.workers);
         index.prepare_for_exact();
         std::vector<PatternSearch> searches(runtime.workers,
                                             PatternSearch(index, job().metric, Effort::exact, runtime.set));

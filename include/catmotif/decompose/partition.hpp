@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <catmotif/core/order.hpp>
+#include <catmotif/core/pages.hpp>
+#include <catmotif/decompose/split_job.hpp>
+#include <catmotif/decompose/splitter.hpp>
+
+namespace catmotif::detail {
+
+/// Splits the rows until each is within the ball around its pattern.
+[[nodiscard]] inline Clustering partition(const PreparedRows& rows, const StepPolicies& policies, const Ball& ball,
+                                          const Runtime& runtime) {
+    SplitJob job{rows,
+                 policies,
+                 ball,
+                 runtime.set,
+                 ProgressMeter(runtime.progress, "splitting", rows.rows()),
+                 WorkQueue<PendingGroups>(rows.rows() < 512 ? 1 : runtime.workers)};
+    const Team team(runtime.workers);
+    Clustering& result = job.result;
+    resize_large(result.labels, rows.rows(), team);
+    resize_large(result.mismatches, rows.rows(), team);
+
+    PendingGroups root{.heads = {{0, Random(policies.seed), rows.empty_row}}};
+    root.members.ids = identity_order(rows.rows());
+    root.bases.add(rows.space.flipped());
+    if (rows.empty_row != no_id) {
+        result.add(rows.space.flipped(), 0, 0);
+    }
+    root.members.close();
+    job.queue.push(std::move(root));
+
+    std::vector<std::unique_ptr<Splitter>> splitters(runtime.workers);
+    job.queue.drain([&](PendingGroups& groups, std::size_t worker) {
+        if (!splitters[worker]) {
+            splitters[worker] = std::make_unique<Splitter>(job);
+        }
+        splitters[worker]->run(groups, worker);
+    });
+    result.parents.resize(job.nodes);
+    for (std::unique_ptr<Splitter>& splitter : splitters) {
+        if (splitter) {
+            splitter->findings().deliver(result, team);
+            splitter.reset();
+        }
+    }
+    tidy(result, runtime.workers);
+    return std::move(result);
+}
+
+}  // namespace catmotif::detail
