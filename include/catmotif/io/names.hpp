@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <catmotif/core/index_iterator.hpp>
+#include <catmotif/io/detail/growth.hpp>
 
 namespace catmotif {
 
@@ -28,17 +29,26 @@ public:
         text_ += text;
         starts_.push_back(text_.size());
     }
-    /// Lengthens the last text.
-    void extend(std::string_view text) { starts_.back() = (text_ += text).size(); }
-    void append(const TextList& other) {
-        for (std::size_t i = 1; i < other.starts_.size(); ++i) {
-            starts_.push_back(text_.size() + other.starts_[i]);
+    /// Adds one text, made of some parts.
+    void push_back(std::initializer_list<std::string_view> parts) {
+        for (const std::string_view part : parts) {
+            text_ += part;
+        }
+        starts_.push_back(text_.size());
+    }
+    /// `share` is as in `reserve_for`.
+    void append(const TextList& other, double share) {
+        reserve_for(starts_, other.size(), share);
+        reserve_for(text_, other.text_.size(), share);
+        for (auto start = starts_.insert(starts_.end(), other.starts_.begin() + 1, other.starts_.end());
+             start != starts_.end(); ++start) {
+            *start += text_.size();
         }
         text_ += other.text_;
     }
     void clear() {
         text_.clear();
-        starts_.resize(1);
+        starts_.assign(1, 0);
     }
 
 private:

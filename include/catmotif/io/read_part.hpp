@@ -50,7 +50,9 @@ inline void collect_baskets(const FileList& files, const Part& part, const ReadO
     NameStore ids;
     const auto read = [&](RowCollector& into, std::uint64_t first, std::uint64_t end) {
         const auto sieve = [&](CodedLines& batch) {
-            batch.keep_if([&](std::size_t line) { return ids.add(batch.tags.ids[line]) - first < end - first; });
+            std::vector<std::uint32_t> baskets;
+            ids.add(batch.tags.baskets, baskets);
+            batch.keep_if([&](std::size_t line) { return baskets[line] - first < end - first; });
         };
         for (std::size_t file = 0; file < files.count(); ++file) {
             OpenText text = files.open(file);
@@ -80,17 +82,21 @@ inline void collect_baskets(const FileList& files, const Part& part, const ReadO
 /// Tells each part the items of all, so that they number them alike.
 inline void share_items(RowCollector& rows, const Part& part) {
     ByteWriter out;
-    for (std::size_t code = 0; code < rows.names().size(); ++code) {
-        out.text(rows.names().name(code));
-        out.number(rows.names().group(code));
+    const NameList& own = rows.names().list();
+    for (const NameOrder order(own, 1); const std::uint32_t place : order.places) {
+        out.text(own.name(place));
+        out.number(own.group(place));
     }
     const std::vector<std::string> lists = part.exchange(out.take());
     RowCollector::Whole whole{.numbers = part.gather(rows.numbers())};
-    for (const std::string& list : lists) {
-        for (ByteReader in(list); in.left() != 0;) {
+    for (std::size_t other = 0; other < lists.size(); ++other) {
+        NameList names;
+        for (ByteReader in(lists[other]); other != part.index && in.left() != 0;) {
             const std::string_view name = in.text();
-            rows.names().add(name, static_cast<std::uint32_t>(in.number()));
+            names.push_back(name, static_cast<std::uint32_t>(in.number()));
         }
+        std::vector<std::uint32_t> codes;
+        rows.names().add_loosely(names, codes, 0);
     }
     whole.first_row = part.sum(rows.rows(), part.index);
     whole.rows = part.sum(rows.rows());

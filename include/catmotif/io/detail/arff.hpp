@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <catmotif/io/detail/cell_splitter.hpp>
@@ -44,12 +47,38 @@ public:
             ++at;
         }
         at_ = at;
-        return {start, at_ - start == 1 && *start == '?' ? start : at_};
+        return bare_word(start, at);
+    }
+
+    /// Takes words into `cells`, as far as they are bare and end in a comma, and returns how many. A window past the
+    /// line's end must be readable.
+    std::size_t plain_words(std::span<std::string_view> cells) noexcept {
+        std::size_t count = 0;
+        char* start = at_;
+        std::uint64_t stops = 0;
+        for (char* window = at_; stops == 0 && window < end_; window += window_bytes) {
+            stops = ~first_bits(static_cast<std::size_t>(end_ - window));
+#pragma GCC unroll 7
+            for (const char byte : {' ', '\t', '\'', '"', '{', '}', '%'}) {
+                stops |= equal_mask(Portable{}, window, byte);
+            }
+            for (std::uint64_t commas = equal_mask(Portable{}, window, ',') & below_lowest(stops);
+                 commas != 0 && count < cells.size(); commas &= commas - 1) {
+                char* const comma = window + std::countr_zero(commas);
+                cells[count++] = bare_word(std::exchange(start, comma + 1), comma);
+            }
+        }
+        at_ = start;
+        return count;
     }
 
     [[noreturn]] void refuse(const std::string& cause) const { throw ParseError({*source_, line_}, cause); }
 
 private:
+    [[nodiscard]] static std::string_view bare_word(const char* start, const char* end) noexcept {
+        return {start, *start == '?' && end - start == 1 ? start : end};
+    }
+
     std::string_view quoted_word() {
         char* const start = at_;
         char* out = start;
@@ -173,7 +202,7 @@ private:
 
     void read_dense(ArffLine& line) {
         dense_ = true;
-        std::size_t count = 0;
+        std::size_t count = line.plain_words({cells_.data(), attributes() - 1});
         for (bool more = true; more && !line.is_at('{'); ++count) {
             if (line.is_at('}')) {
                 line.refuse("a } stands outside a sparse row; put the value in quotes");

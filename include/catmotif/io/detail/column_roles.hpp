@@ -26,9 +26,10 @@ namespace catmotif::detail {
     const bool narrower = options.reused && options.width > width && options.width - width <= lacking.size();
     lacking.resize(narrower ? options.width - width : 0);
     std::vector<std::string> names;
+    names.reserve(width);
     for (std::size_t number = 1; names.size() < width; ++number) {
-        if (std::find(lacking.begin(), lacking.end(), std::to_string(number)) == lacking.end()) {
-            names.push_back(std::to_string(number));
+        if (std::ranges::count(lacking, names.emplace_back(std::to_string(number))) != 0) {
+            names.pop_back();
         }
     }
     return names;

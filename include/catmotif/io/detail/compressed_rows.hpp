@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,21 +14,10 @@
 #include <catmotif/core/function_ref.hpp>
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/parallel.hpp>
+#include <catmotif/io/detail/growth.hpp>
 #include <catmotif/io/read_options.hpp>
 
 namespace catmotif::detail {
-
-/// Makes room for `more` entries. Once `share` of the input has been read, that is room for all that is likely to
-/// come, since pages that are never touched cost nothing and a copy would double the memory in use.
-template <class T>
-void reserve_for(std::vector<T>& entries, std::size_t more, double share) {
-    const std::size_t needed = entries.size() + more;
-    if (needed > entries.capacity()) {
-        constexpr double margin = 1.1;
-        const auto likely = share > 0 ? static_cast<std::size_t>(static_cast<double>(needed) * margin / share) : 0;
-        entries.reserve(std::max(likely, needed + (share > 0 ? needed / 4 : needed)));
-    }
-}
 
 inline void sort_distinct(std::vector<std::uint32_t>& numbers) {
     radix_sort(numbers, [](std::uint32_t number) { return number; });
@@ -142,21 +131,39 @@ private:
     }
 };
 
-/// Gathers runs of indices into `rows` rows. `for_each_run(visit)` calls `visit(row, indices)`, and is called twice.
-template <class ForEachRun>
-[[nodiscard]] CompressedRows gather_rows(std::size_t rows, const ForEachRun& for_each_run) {
-    CompressedRows gathered{std::vector<std::size_t>(rows + 2)};
-    std::vector<std::size_t>& offsets = gathered.offsets;
-    for_each_run([&](std::size_t row, std::span<const std::uint32_t> run) { offsets[row + 2] += run.size(); });
-    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-    gathered.indices.resize(offsets.back());
-    for_each_run([&](std::size_t row, std::span<const std::uint32_t> run) {
-        for (const std::uint32_t index : run) {
-            gathered.indices[offsets[row + 1]++] = index;
+/// Gathers `count` ones into `rows` rows. `one_at(i)` gives a row and an index.
+template <std::invocable<std::size_t> OneAt>
+[[nodiscard]] CompressedRows gather_rows(std::size_t rows, std::size_t count, std::size_t workers, OneAt one_at) {
+    // Each piece of the ones has its own place in every row.
+    const std::size_t pieces = std::clamp<std::size_t>(count / (2 * rows + (1U << 15U)), 1, workers);
+    const std::size_t piece = count / pieces + 1;
+    std::vector<std::vector<std::size_t>> next(pieces);
+    parallel_for(pieces, pieces, [&](std::size_t k, std::size_t /*worker*/) {
+        next[k].resize(rows + 1);
+        std::size_t* const sizes = next[k].data() + 1;
+        for (std::size_t i = k * piece, end = std::min(count, i + piece); i < end; ++i) {
+            ++sizes[one_at(i).first];
         }
     });
-    offsets.pop_back();
-    return gathered;
+    for (std::size_t row = 0, start = 0; row < rows; ++row) {
+        for (std::vector<std::size_t>& own : next) {
+            start += std::exchange(own[row + 1], start);
+        }
+    }
+    std::vector<std::uint32_t> indices(count);
+    parallel_for(pieces, pieces, [&](std::size_t k, std::size_t /*worker*/) {
+        constexpr std::size_t ahead = 16;
+        std::size_t* const places = next[k].data() + 1;
+        for (std::size_t i = k * piece, end = std::min(count, i + piece); i < end; ++i) {
+            if (i + 2 * ahead < end) {
+                __builtin_prefetch(places + one_at(i + 2 * ahead).first);
+                __builtin_prefetch(indices.data() + places[one_at(i + ahead).first]);
+            }
+            const auto [row, index] = one_at(i);
+            indices[places[row]++] = index;
+        }
+    });
+    return {std::move(next.back()), std::move(indices)};
 }
 
 }  // namespace catmotif::detail

@@ -130,8 +130,8 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
     std::string others;
     std::size_t count = 0;
     for (const SampleCensus::Column& column : census.columns) {
-        if (!column.truths) {
-            others += (count++ == 0 ? "" : ",") + std::to_string(column.column + 1);
+        if (!column.truths && ++count <= 2) {
+            others += (count == 1 ? "" : ",") + std::to_string(column.column + 1);
         }
     }
     return count != 0 && count <= 2 && census.columns.size() >= 5 * count
@@ -173,7 +173,7 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
         return {};
     }
     return census.is_key(census.columns[0]) && 2 * census.columns[0].shared < census.rows &&
-                   !census.is_key(census.columns[1]) && census.columns[1].filled > census.columns[1].distinct
+                   20 * census.columns[1].distinct < 19 * census.columns[1].filled
                ? "the values of column 1 are all distinct, but are read as items; if they are ids, give --id 1"
                : "";
 }

@@ -40,8 +40,9 @@ public:
             return;
         }
         // Where other lines pass the same test, it proves little.
-        const std::vector<bool> alone = rows_alone(false);
-        header_ = alone[0] && could_be_names(rows[0]) && !all_truths(rows[0], 0);
+        const bool names = could_be_names(rows[0]) && !all_truths(rows[0], 0);
+        const std::vector<bool> alone = names ? rows_alone(false) : std::vector<bool>(1);
+        header_ = alone[0];
         if (header_) {
             for (std::size_t i = 1; i < rows.size() && !doubtful_; ++i) {
                 doubtful_ = alone[i] && rows[i].values() >= rows[0].values() && could_be_names(rows[i]);
@@ -113,7 +114,7 @@ private:
         NameTable values;
         std::vector<std::size_t> first_rows;
         for (std::size_t row = 0; row < rows_.size() && alone[0]; ++row) {
-            for (std::uint32_t column = 0; column < rows_[row].cells.size(); ++column) {
+            for (std::uint32_t column = 0; column < rows_[row].cells.size() && alone[0]; ++column) {
                 if (const std::string_view cell = rows_[row][column]; !cell.empty()) {
                     const std::uint32_t code = values.add(cell, by_column ? column : 0);
                     first_rows.resize(values.size(), row);

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include <catmotif/io/detail/compressed_rows.hpp>
+#include <catmotif/io/detail/item_names.hpp>
 #include <catmotif/io/detail/name_store.hpp>
 #include <catmotif/io/detail/row_coder.hpp>
 
@@ -17,50 +17,43 @@ namespace catmotif::detail {
 /// Makes one row of all the lines that share an id. Rows are in the order of their first lines.
 class LineGroups {
 public:
-    /// Adds to `offsets` a run for each change of id, and to `tags` the class and weight of each new id. The batch's
-    /// codes start at `first`. Throws ParseError where the lines of a basket disagree.
-    void add(const CodedLines& batch, const ReadPlan& plan, std::size_t first, std::vector<std::size_t>& offsets,
-             RowTags& tags) {
+    /// Notes the row of each of the batch's codes, and adds to `tags` the class and weight of each new id. Throws
+    /// ParseError where the lines of a basket disagree. `share` is as in `reserve_for`.
+    void add(const CodedLines& batch, const ReadPlan& plan, double share, RowTags& tags) {
         line_rows_.clear();
-        ids_.add_all(batch.tags.ids, {}, line_rows_);
-        for (std::size_t i = 0; i < batch.ends.size(); ++i) {
-            const std::string_view id = batch.tags.ids[i];
-            if (run_rows_.empty() || line_rows_[i] != run_rows_.back()) {
-                run_rows_.push_back(line_rows_[i]);
-                offsets.push_back(0);
+        ids_.add(batch.tags.baskets, line_rows_);
+        reserve_for(code_rows_, batch.count, share);
+        code_rows_.resize(code_rows_.size() + batch.count);
+        std::uint32_t* const rows_of = code_rows_.data() + (code_rows_.size() - batch.count);
+        for (std::size_t i = 0, at = 0; i < batch.ends.size(); ++i) {
+            const std::uint32_t row = line_rows_[i];
+            while (at < batch.ends[i]) {
+                rows_of[at++] = row;
             }
-            offsets.back() = first + batch.ends[i];
             const auto agree = [&](auto& known, const auto& given, const char* what) {
-                if (!given.empty() && run_rows_.back() == known.size()) {
+                if (row == known.size()) {
                     known.push_back(given[i]);
-                } else if (!given.empty() && known[run_rows_.back()] != given[i]) {
+                } else if (known[row] != given[i]) {
                     throw ParseError({plan.source, batch.lines[i]},
-                                     "the basket " + quote(shown(std::string(id))) + " has another " + what +
+                                     "the basket " + quote(shown(ids_.list().name(row))) + " has another " + what +
                                          " on an earlier line; make them agree, or leave out --" + what);
                 }
             };
-            agree(tags.classes, batch.tags.classes, "class");
-            agree(tags.weights, batch.tags.weights, "weight");
+            plan.class_column ? agree(tags.classes, batch.tags.classes, "class") : void();
+            plan.weight_column ? agree(tags.weights, batch.tags.weights, "weight") : void();
         }
     }
 
     [[nodiscard]] std::size_t rows() const noexcept { return ids_.size(); }
 
-    /// Turns the runs into rows, and gives each its id.
-    void join(CompressedRows& runs, RowTags& tags) {
-        ids_.freeze();
-        if (run_rows_.size() != ids_.size()) {
-            runs = gather_rows(ids_.size(), [&](const auto& visit) {
-                for (std::size_t run = 0; run < run_rows_.size(); ++run) {
-                    const std::uint32_t* const indices = runs.indices.data();
-                    visit(run_rows_[run], {indices + runs.offsets[run], indices + runs.offsets[run + 1]});
-                }
-            });
-        }
-        for (std::size_t row = 0; row < ids_.size(); ++row) {
-            tags.ids.push_back(shown(ids_.name(row)));
-        }
+    /// Sorts the indices of `codes` into rows, and gives each its id.
+    void join(CompressedRows& codes, RowTags& tags, std::size_t workers) {
+        const NameList ids = std::move(ids_).release();
+        codes = gather_rows(ids.size(), code_rows_.size(), workers,
+                            [&](std::size_t i) { return std::pair(code_rows_[i], codes.indices[i]); });
         *this = {};
+        tags.ids = make_texts(ids.size(), workers,
+                              [&](std::size_t row, TextList& texts) { texts.push_back(shown(ids.name(row))); });
     }
 
 private:
@@ -70,7 +63,7 @@ private:
     }
 
     NameStore ids_;
-    std::vector<std::uint32_t> run_rows_;
+    std::vector<std::uint32_t> code_rows_;
     std::vector<std::uint32_t> line_rows_;
 };
 

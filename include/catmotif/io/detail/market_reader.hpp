@@ -57,10 +57,8 @@ public:
     /// `columns` are the `used_columns()` of all parts.
     [[nodiscard]] Dataset finish(std::vector<std::uint32_t> columns, const ReadOptions& options) && {
         const std::size_t row_count = std::min(shape_.rows, shape_.end_row) - shape_.first_row;
-        CompressedRows rows = gather_rows(row_count, [&](const auto& visit) {
-            for (const Place& one : ones_) {
-                visit(one.row - shape_.first_row, {&one.column, 1});
-            }
+        CompressedRows rows = gather_rows(row_count, ones_.size(), worker_count(options.threads), [&](std::size_t i) {
+            return std::pair(ones_[i].row - shape_.first_row, ones_[i].column);
         });
         ones_ = {};
         ones_.shrink_to_fit();

@@ -12,6 +12,7 @@
 #include <catmotif/io/detail/arff.hpp>
 #include <catmotif/io/detail/cell_splitter.hpp>
 #include <catmotif/io/detail/markdown.hpp>
+#include <catmotif/io/detail/name_list.hpp>
 #include <catmotif/io/detail/name_table.hpp>
 #include <catmotif/io/names.hpp>
 #include <catmotif/io/read_plan.hpp>
@@ -187,6 +188,7 @@ struct RowTags {
     static constexpr char joint = '\0';
 
     TextList ids{};
+    NameList baskets{};  ///< In place of `ids`, where lines of one id make one row.
     TextList classes{};
     std::vector<Weight> weights{};
 
@@ -200,30 +202,34 @@ struct RowTags {
         if (plan.weight_column) {
             weights.push_back(weight_of(record.cells[*plan.weight_column], plan, record.line));
         }
-        for (std::size_t part = 0; part < plan.id_columns.size(); ++part) {
-            const char mark = plan.groups_lines() ? joint : '|';
-            part == 0 ? ids.push_back({}) : ids.extend({&mark, 1});
-            ids.extend(record.cells[plan.id_columns[part]]);
+        if (!plan.id_columns.empty()) {
+            std::string joined;
+            std::string_view id = record.cells[plan.id_columns[0]];
+            for (const std::uint32_t column : std::span(plan.id_columns).subspan(1)) {
+                id = joined = (std::string(id) += plan.groups_lines() ? joint : '|') += record.cells[column];
+            }
+            plan.groups_lines() ? baskets.push_back(id) : ids.push_back(id);
         }
         if (plan.class_column) {
             classes.push_back(record.cells[*plan.class_column]);
         }
     }
 
-    void append(const RowTags& other) {
-        ids.append(other.ids);
-        classes.append(other.classes);
+    void append(const RowTags& other, double share) {
+        ids.append(other.ids, share);
+        classes.append(other.classes, share);
         weights.insert(weights.end(), other.weights.begin(), other.weights.end());
     }
 
-    void append(const RowTags& other, std::size_t row) {
-        other.ids.empty() ? void() : ids.push_back(other.ids[row]);
+    void append_basket_line(const RowTags& other, std::size_t row) {
+        baskets.push_back(other.baskets, row);
         other.classes.empty() ? void() : classes.push_back(other.classes[row]);
         other.weights.empty() ? void() : weights.push_back(other.weights[row]);
     }
 
     void clear() {
         ids.clear();
+        baskets.clear();
         classes.clear();
         weights.clear();
     }

@@ -8,13 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include <catmotif/io/detail/name_table.hpp>
+#include <catmotif/io/detail/name_coder.hpp>
 #include <catmotif/io/detail/record_parser.hpp>
 
 namespace catmotif::detail {
-
-/// Marks a code as that of a name. One without it is an item's own small number, or a column of a one-hot table.
-inline constexpr std::uint32_t named_code = NameTable::code_limit;
 
 /// The lines of one block, as codes that only its worker knows.
 struct alignas(64) CodedLines {
@@ -26,9 +23,7 @@ struct alignas(64) CodedLines {
     std::uint32_t largest_number = 0;
 
     std::size_t worker = 0;
-    std::size_t first_new_code = 0;  ///< The worker gave this code, and those after it, to the names below.
-    TextList new_names{};
-    std::vector<std::uint32_t> new_groups{};
+    NewNames names{};
 
     /// Drops the tagged lines that `keeps` refuses.
     void keep_if(FunctionRef<bool(std::size_t)> keeps) {
@@ -41,7 +36,7 @@ struct alignas(64) CodedLines {
                 while (at < end) {
                     codes[count++] = codes[at++];
                 }
-                kept_tags.append(tags, i);
+                kept_tags.append_basket_line(tags, i);
                 lines[kept] = lines[i];
                 ends[kept++] = count;
             }
@@ -52,8 +47,7 @@ struct alignas(64) CodedLines {
     }
 };
 
-/// One worker's part in reading a matrix: it turns lines into codes, by a table of the first names that it met.
-/// The table stays small enough for a cache. A name that no longer fits gets a new code each time.
+/// One worker's part in reading a matrix: it turns lines into codes.
 class RowCoder {
 public:
     explicit RowCoder(const ReadPlan& plan) : parser_(plan), plan_(&plan) {
@@ -70,17 +64,12 @@ public:
     }
 
     void code(TextBlock& block, CodedLines& out) {
-        if (plan_->layout() == Layout::table) {
-            letters_.resize(std::min(plan_->attribute_columns.size(), most_lettered) * byte_values);
-        }
         out.count = 0;
         out.ends.clear();
         out.tags.clear();
         out.lines.clear();
-        out.new_names.clear();
-        out.new_groups.clear();
-        out.first_new_code = names_.size();
         const Layout layout = plan_->layout();
+        names_.start(layout == Layout::table ? plan_->attribute_columns.size() : 1, out.names);
         parser_.parse(block, [&](const Record& record) {
             if (layout == Layout::table) {
                 code_values(record, out);
@@ -98,10 +87,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_names = 1U << 16U;
-    static constexpr std::size_t most_lettered = 1024;
-    static constexpr std::size_t byte_values = 256;
-
     [[nodiscard]] static std::uint32_t* room(CodedLines& out, std::size_t more) {
         if (out.count + more > out.codes.size()) {
             out.codes.resize(2 * out.count + more);
@@ -112,37 +97,13 @@ private:
         out.count = static_cast<std::size_t>(end - out.codes.data());
     }
 
-    CATMOTIF_KERNEL std::uint32_t code_name(std::string_view name, std::uint32_t group, CodedLines& out) {
-        const std::uint32_t code = names_.find(name, Dictionary::padded_key(name), group);
-        return named_code | (code != NameTable::absent ? code : new_code(name, group, out));
-    }
-
-    [[gnu::noinline]] std::uint32_t new_code(std::string_view name, std::uint32_t group, CodedLines& out) {
-        if (names_.size() < most_names) {
-            names_.add(name, group);
-        }
-        out.new_names.push_back(name);
-        out.new_groups.push_back(group);
-        return static_cast<std::uint32_t>(out.first_new_code + out.new_groups.size() - 1);
-    }
-
     void code_values(const Record& record, CodedLines& out) {
         std::uint32_t* next = room(out, plan_->attribute_columns.size());
         const std::string_view* const cells = record.cells.data();
-        std::uint32_t* const letters = letters_.data();
         std::uint32_t group = 0;
         for (const std::uint32_t column : plan_->attribute_columns) {
-            const std::string_view value = cells[column];
-            if (value.size() == 1 && group < most_lettered) {
-                std::uint32_t& code = letters[group * byte_values + static_cast<unsigned char>(value[0])];
-                if (code == 0) [[unlikely]] {
-                    *next++ = code_name(value, group, out);
-                    code = next[-1] - named_code < names_.size() ? next[-1] : 0;
-                } else {
-                    *next++ = code;
-                }
-            } else if (!value.empty()) {
-                *next++ = code_name(value, group, out);
+            if (const std::string_view value = cells[column]; !value.empty()) {
+                *next++ = names_.code_value(value, group);
             }
             ++group;
         }
@@ -232,7 +193,7 @@ private:
                 *next++ = number;
                 largest = std::max(largest, number);
             } else if (!item.empty()) {
-                *next++ = code_name(item, 0, out);
+                *next++ = names_.code(item, 0);
             }
         }
         out.largest_number = largest;
@@ -241,8 +202,7 @@ private:
 
     RecordParser parser_;
     const ReadPlan* plan_;
-    NameTable names_;
-    std::vector<std::uint32_t> letters_;  // By attribute and byte, the code of a one-byte value that was met, or 0.
+    NameCoder names_;
     std::vector<std::uint32_t> item_of_;  // For sparse ARFF, each column's place among the attributes.
     std::size_t plain_from_ = 0;
     std::size_t lone_ = 0;  // The attribute columns before that.

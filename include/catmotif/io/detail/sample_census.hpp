@@ -16,11 +16,11 @@ namespace catmotif::detail {
 struct SampleCensus {
     struct Column {
         std::uint32_t column = 0;
-        std::size_t filled = 0;
-        std::size_t distinct = 0;
-        std::size_t runs = 0;    ///< Of equal values on adjacent lines.
-        std::size_t shared = 0;  ///< Its values that another column has too.
-        bool truths = true;      ///< Whether a one-hot table could hold it.
+        std::uint32_t filled = 0;
+        std::uint32_t distinct = 0;
+        std::uint32_t runs = 0;    ///< Of equal values on adjacent lines.
+        std::uint32_t shared = 0;  ///< Its values that another column has too.
+        bool truths = true;        ///< Whether a one-hot table could hold it.
     };
 
     std::size_t rows = 0;
@@ -33,12 +33,14 @@ struct SampleCensus {
 
     /// `wanted` is in rising order.
     SampleCensus(SampleRows sample, std::span<const std::uint32_t> wanted) : rows(sample.size()) {
+        columns.reserve(wanted.size());
         for (const std::uint32_t column : wanted) {
             columns.push_back({column});
         }
         std::vector<std::vector<std::uint32_t>> codes(rows);
         std::vector<std::size_t> last_rows;
         for (std::size_t row = 0; row < rows; ++row) {
+            codes[row].reserve(std::min(wanted.size(), sample[row].cells.size()));
             bool repeats = false;
             bool after_empty = false;
             for (std::size_t i = 0; i < wanted.size() && wanted[i] < sample[row].cells.size(); ++i) {
@@ -65,6 +67,7 @@ private:
         struct Seen {
             std::uint32_t first = NameTable::absent;
             std::uint32_t last = NameTable::absent;
+            bool truth = false;
         };
         std::vector<Seen> seen(values.size());
         for (std::uint32_t i = 0; i < columns.size(); ++i) {
@@ -83,13 +86,14 @@ private:
                     continue;
                 }
                 ++column.distinct;
-                column.truths = column.truths && is_truth(values.name(code));
                 if (value.first == NameTable::absent) {
+                    value.truth = is_truth(values.name(code));
                     value.first = i;
                 } else if (++column.shared; value.last == value.first) {
                     ++columns[value.first].shared;
                     ++recurring;
                 }
+                column.truths = column.truths && value.truth;
                 value.last = i;
             }
         }
