@@ -1,9 +1,10 @@
-#include <algorithm>
+#include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <vector>
 
 #include <catmotif/mining/agreement.hpp>
-#include <catmotif/mining/itemset_counter.hpp>
 #include <catmotif/mining/mine.hpp>
 
 #include "mining/naive.hpp"
@@ -12,63 +13,70 @@
 namespace catmotif::test {
 namespace {
 
-/// Verifying leaves exactly those of the summary's results that are also the rows', with the rows' counts.
+/// A result without its counts.
 template <MiningResult Result>
-void check_verified(const SparseMatrix<>& summary, const SparseMatrix<>& rows, MiningOptions options) {
-    const Results<Result> truth = Miner(rows, options).find<Result>();
-    const Agreement before = compare_results(Miner(summary, options).find<Result>(), truth);
-    REQUIRE(before.shared > 0);
-    REQUIRE(before.shared < before.found);
+Flat unweighed(Flat result) {
+    result.resize(result.size() - (std::same_as<Result, Rule> ? 3 : 1));
+    return result;
+}
 
-    const std::vector<Flat> all = as_set(truth);
+/// Verifying leaves exactly those of the summary's results that are also the rows', with the rows' counts. Returns
+/// whether some are kept and some are not.
+template <MiningResult Result>
+bool check_verified(const SparseMatrix<>& summary, const SparseMatrix<>& rows, MiningOptions options) {
+    std::map<Flat, Flat> truth;
+    for (const Flat& result : in_order(Miner(rows, options).find<Result>())) {
+        truth.emplace(unweighed<Result>(result), result);
+    }
+    const std::vector<Flat> claimed = in_order(Miner(summary, options).find<Result>());
+    std::vector<Flat> expected;
+    for (const Flat& result : claimed) {
+        if (const auto found = truth.find(unweighed<Result>(result)); found != truth.end()) {
+            expected.push_back(found->second);
+        }
+    }
     for (const MiningAlgorithm algorithm : {MiningAlgorithm::eclat, MiningAlgorithm::apriori}) {
         options.algorithm = algorithm;
         const Miner miner = Miner(summary, options).verify_on(rows);
-        const Results<Result> found = miner.find<Result>();
-        const std::vector<Flat> verified = as_set(found);
-        CHECK(verified.size() == before.shared);
-        CHECK(std::includes(all.begin(), all.end(), verified.begin(), verified.end()));
-        CHECK((in_order(found) ==
-               in_order(ItemsetCounter(rows, options).verify(Miner(summary, options).find<Result>()))));
-        CHECK(miner.survey<Result>().count == before.shared);
-        CHECK(miner.survey<Result>(3).count == before.shared);
+        REQUIRE((in_order(miner.find<Result>()) == expected));
+        REQUIRE(miner.survey<Result>().count == expected.size());
+        REQUIRE(miner.survey<Result>(3).count == expected.size());
     }
+    return !expected.empty() && expected.size() < claimed.size();
+}
+
+/// The number of kinds of result, of six, for which `check_verified` returns true.
+int check_each_kind(const SparseMatrix<>& summary, const SparseMatrix<>& rows, MiningOptions options) {
+    int telling = 0;
+    for (const ItemsetKind kind : {ItemsetKind::all, ItemsetKind::closed, ItemsetKind::maximal}) {
+        CAPTURE(rows.rows(), rows.columns(), static_cast<int>(kind), options.max_length);
+        options.kind = kind;
+        telling += static_cast<int>(check_verified<Itemset>(summary, rows, options));
+        telling += static_cast<int>(check_verified<Rule>(summary, rows, options));
+    }
+    return telling;
 }
 
 }  // namespace
 
-TEST_CASE("Given itemsets are counted as a scan of the rows counts them") {
-    const Shape shape = GENERATE(Shape{900, 12, 0.6}, Shape{900, 90, 0.3, 1000}, Shape{300, 200, 0.05, 2});
-    const InstructionSet set = GENERATE(InstructionSet::best, InstructionSet::portable);
-    const SparseMatrix<> matrix = shape.draw(5);
-    Random random(2);
-    Itemsets itemsets;
-    std::vector<Weight> expected;
-    for (std::size_t made = 0; made < 300; ++made) {
-        Items items;
-        for (Item item = 0; item < shape.columns + 1; ++item) {
-            if (random.below(shape.columns) < 2) {
-                items.push_back(item);
-            }
-        }
-        itemsets.add({items});
-        expected.push_back(0);
-        for (std::size_t row = 0; row < matrix.rows(); ++row) {
-            const bool held = std::includes(matrix.row(row).begin(), matrix.row(row).end(), items.begin(), items.end());
-            expected.back() += held ? row_weight(matrix, row) : 0;
-        }
-    }
-    CHECK(ItemsetCounter(matrix, {.min_count = 1, .instruction_set = set}).count(itemsets) == expected);
-}
-
 TEST_CASE("Verifying a summary keeps its true results and no others") {
-    const Shape shape{200, 9, 0.6, 3, 8, 2};
-    const SparseMatrix<> rows = shape.draw(1);
-    const MiningOptions options{.min_count = shape.min_count(),
-                                .confidence = 0.6,
-                                .kind = GENERATE(ItemsetKind::all, ItemsetKind::closed, ItemsetKind::maximal)};
-    check_verified<Itemset>(shape.draw(2), rows, options);
-    check_verified<Rule>(shape.draw(2), rows, options);
+    Random random(3);
+    int telling = 0;
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        Shape shape{1 + random.below(30),
+                    2 + static_cast<std::uint32_t>(random.below(7)),
+                    0.3 + 0.65 * random.uniform(),
+                    3,
+                    1,
+                    1 + static_cast<std::uint32_t>(seed % 2)};
+        const SparseMatrix<> rows = shape.draw(seed);
+        shape.rows = 1 + random.below(30);
+        shape.columns -= static_cast<std::uint32_t>(seed % 3 == 0);
+        telling += check_each_kind(
+            shape.draw(seed + seed % 5), rows,
+            {.support = 0.05 + 0.3 * random.uniform(), .confidence = 0.6, .max_length = 2 + random.below(12)});
+    }
+    CHECK(telling > 100);
 }
 
 TEST_CASE("A summary is verified whatever forms its rows and the real ones take") {
@@ -82,11 +90,7 @@ TEST_CASE("A summary is verified whatever forms its rows and the real ones take"
     Shape fewer = shape;
     fewer.rows /= 3;
     const double support = static_cast<double>(shape.least_rows) / static_cast<double>(shape.rows);
-    const MiningOptions options{
-        .support = support, .confidence = 0.6, .max_length = GENERATE(std::size_t{4}, MiningOptions::unlimited)};
-    CAPTURE(shape.rows, shape.columns, options.max_length);
-    check_verified<Itemset>(fewer.draw(2), shape.draw(1), options);
-    check_verified<Rule>(fewer.draw(2), shape.draw(1), options);
+    CHECK(check_each_kind(fewer.draw(1), shape.draw(1), {.support = support, .confidence = 0.6}) >= 2);
 }
 
 TEST_CASE("Precision and recall match results by their items") {

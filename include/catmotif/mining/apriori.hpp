@@ -144,7 +144,7 @@ private:
                     for (std::size_t at = length_; at-- > 0; above = tree_.parent(above)) {
                         ranks[at] = tree_.rank(above);
                     }
-                    const ItemGroup& group = cursor.enter(groups_, ranks[0], false);
+                    const ItemGroup& group = cursor.enter(groups_, ranks[0]);
                     if (const std::span<const Id> path = cursor.path_of(ranks); path.size() + 1 == length_) {
                         count(node, group, path.empty() ? nullptr : cursor.cover_of(path, set), cursor);
                     }

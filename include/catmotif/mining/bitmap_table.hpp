@@ -76,12 +76,6 @@ public:
         return sum;
     }
 
-    /// Whether every row of a bitmap holds `item`.
-    [[nodiscard]] bool all_hold(const std::uint64_t* rows, Id item) const noexcept {
-        return std::equal(rows, rows + words_, bitmap(item),
-                          [](std::uint64_t some, std::uint64_t holders) { return (some & ~holders) == 0; });
-    }
-
     /// The number of rows that hold `item`, whatever they weigh.
     [[nodiscard]] CATMOTIF_KERNEL std::size_t rows_with(Id item) const noexcept {
         return count_shared_bits(bitmap(item), bitmap(item), bitmap(item), words_);

@@ -88,19 +88,19 @@ public:
             Mask* const lacking = std::get<Cells<Mask>>(lacking_).cells.data();
             gather<false>(table, width, lacking, set);
             for (std::uint64_t cell = 1, end = bit_at(width); cell < end; ++cell) {
-                closed_[size] = static_cast<std::uint16_t>(cell);
+                found_[size] = static_cast<std::uint16_t>(cell);
                 size += static_cast<std::size_t>((~std::uint64_t{lacking[cell]} & all) == cell);
             }
         });
         std::size_t frequent = 0;
         read([&](const auto* counts) {
             for (std::size_t at = 0; at < size; ++at) {
-                const std::uint16_t cell = closed_[at];
-                closed_[frequent] = cell;
+                const std::uint16_t cell = found_[at];
+                found_[frequent] = cell;
                 frequent += static_cast<std::size_t>(counts[cell] >= min_count);
             }
         });
-        return {closed_.data(), frequent};
+        return {found_.data(), frequent};
     }
 
     /// The cells that `fill_extensions` gives each set, in a table of `items` items.
@@ -132,6 +132,35 @@ public:
             }
             sweep<true>(cells, (stride << width) / lanes, stride / lanes, set);
         });
+    }
+
+    /// The count of a set that is not empty, in the `cells` of `fill_extensions`.
+    template <class Count>
+    [[nodiscard]] static Weight count_of(const Count* cells, std::uint64_t set, std::size_t stride) noexcept {
+        return cells[set * stride + static_cast<std::size_t>(std::countr_zero(set))];
+    }
+
+    /// After `fill_extensions`, lists the frequent sets with which no other of the `items` is frequent.
+    std::span<const std::uint16_t> find_maximal(std::size_t width, std::size_t items, Weight min_count) {
+        const std::uint64_t all = ~std::uint64_t{0} >> (64 - items);
+        const std::size_t stride = stride_for(items);
+        std::size_t size = 0;
+        read([&](const auto* cells) {
+            for (std::uint64_t set = 1; set < bit_at(width); ++set) {
+                if (count_of(cells, set, stride) < min_count) {
+                    set |= set - 1;  // The sets up to there are its supersets.
+                    continue;
+                }
+                std::uint64_t rest = all & ~set;
+                while (rest != 0 &&
+                       cells[set * stride + static_cast<std::size_t>(std::countr_zero(rest))] < min_count) {
+                    rest &= rest - 1;
+                }
+                found_[size] = static_cast<std::uint16_t>(set);
+                size += static_cast<std::size_t>(rest == 0);
+            }
+        });
+        return {found_.data(), size};
     }
 
     /// Calls `read` with the counts, as an array of whichever type they have.
@@ -226,7 +255,7 @@ private:
 
     AnyCells counts_;
     AnyCells lacking_;
-    std::array<std::uint16_t, bit_at(max_width)> closed_;
+    std::array<std::uint16_t, bit_at(max_width)> found_;
     Weight total_ = 0;
 };
 

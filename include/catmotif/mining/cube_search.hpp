@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <utility>
 #include <vector>
@@ -43,7 +44,7 @@ public:
         if (width < from.masked) {
             from.masks.merge(slots_, from.distinguishing(goal_));
             if (from.summary && from.summary->masked != 0) {
-                from.summary->masks.merge(slots_, from.width);
+                from.summary->masks.merge(slots_, from.summary->distinguishing(goal_));
             }
             width = fitting(from, stem);
         }
@@ -56,9 +57,9 @@ public:
             fill(summary_cube_, *from.summary, width, stem);
         }
         const std::size_t core = stem.core->size();
-        if (goal_.kind == ItemsetKind::closed) {
-            visit_closed(from, width, stem);
-        } else if (goal_.whole()) {
+        if (goal_.condensed()) {
+            visit_condensed(from, width, stem);
+        } else if (goal_.heads) {
             visit_with_heads(from, width, stem);
         } else {
             visit_all(from, width, stem);
@@ -116,10 +117,25 @@ private:
         });
     }
 
-    void visit_closed(const Projection& from, std::size_t width, const Stem& stem) {
-        const std::span<const std::uint16_t> sets = dispatch(set_, [&](auto set) CATMOTIF_KERNEL {
-            return cube_.find_closed(from.masks, width, from.width, min_count_, set);
+    [[nodiscard]] std::span<const std::uint16_t> find_condensed(Cube& cube, const Projection& from, std::size_t width,
+                                                                Weight min_count) const {
+        if (goal_.kind == ItemsetKind::maximal) {
+            return cube.find_maximal(width, from.width, min_count);
+        }
+        return dispatch(set_, [&](auto set) CATMOTIF_KERNEL {
+            return cube.find_closed(from.masks, width, from.width, min_count, set);
         });
+    }
+
+    void visit_condensed(const Projection& from, std::size_t width, const Stem& stem) {
+        std::span<const std::uint16_t> sets = find_condensed(cube_, from, width, min_count_);
+        if (from.summary) {
+            const std::span<const std::uint16_t> others =
+                find_condensed(summary_cube_, *from.summary, width, summary_min_count_);
+            in_both_.clear();
+            std::set_intersection(sets.begin(), sets.end(), others.begin(), others.end(), std::back_inserter(in_both_));
+            sets = in_both_;
+        }
         if (only_counted(width, stem)) {
             visitor_->skip(sets.size(), 0, 0);
             return;
@@ -132,15 +148,13 @@ private:
                 core.push_back(from.ranks[static_cast<std::size_t>(std::bit_width(rest)) - 1]);
             }
             if (core.size() - size <= stem.spare_length) {
-                cube_.read([&](const auto* cells) { visitor_->visit({core, stem.implied, cells[set]}); });
+                cube_.read([&](const auto* cells) {
+                    const bool closed = goal_.kind == ItemsetKind::closed;
+                    visitor_->visit({core, stem.implied,
+                                     closed ? cells[set] : Cube::count_of(cells, set, Cube::stride_for(from.width))});
+                });
             }
         }
-    }
-
-    /// The count of a set that is not empty, in a cube of extensions.
-    template <class Count>
-    [[nodiscard]] static Weight count_of(const Count* cells, std::uint64_t set, std::size_t stride) noexcept {
-        return cells[set * stride + static_cast<std::size_t>(std::countr_zero(set))];
     }
 
     /// The least count of a rule whose body has `count`.
@@ -152,7 +166,7 @@ private:
         std::size_t frequent = 0;
         std::size_t own = 0;  // A body's own items reach the confidence too.
         const auto least = [&](const auto* cells, std::size_t body) CATMOTIF_KERNEL {
-            const Weight count = count_of(cells, body, bodies.size);
+            const Weight count = Cube::count_of(cells, body, bodies.size);
             frequent += static_cast<std::size_t>(count >= min_count_);
             own += static_cast<std::size_t>(count >= min_count_) * ones_in(body);
             return least_rule(count, min_count_);
@@ -162,37 +176,33 @@ private:
         visitor_->skip(frequent, stem.implied.size(), reaching - own);
     }
 
-    /// For rules, and for maximal itemsets, which are those with no head.
     void visit_with_heads(const Projection& from, std::size_t width, const Stem& stem) {
         const std::size_t stride = Cube::stride_for(from.width);
         const Cube::Blocks bodies{1, bit_at(width), stride};
         if (from.summary) {
             const auto least = [&](const auto* cells, std::size_t body) {
-                return least_rule(count_of(cells, body, stride), summary_min_count_);
+                return least_rule(Cube::count_of(cells, body, stride), summary_min_count_);
             };
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { cube_.keep_reaching(summary_cube_, bodies, least, set); });
         }
-        if (goal_.heads && only_counted(stem.implied.size() + width, stem)) {
+        if (only_counted(stem.implied.size() + width, stem)) {
             count_rules(bodies, stem);
             return;
         }
         const std::uint64_t all = ~std::uint64_t{0} >> (64 - from.width);
-        const std::size_t most_heads = goal_.heads ? from.width : 0;
         std::array<Id, MaskTable::max_width> heads;
         std::array<Weight, MaskTable::max_width> counts;
         cube_.read([&](const auto* cells) {
-            const auto count = [&](std::uint64_t set) { return count_of(cells, set, stride); };
+            const auto count = [&](std::uint64_t set) { return Cube::count_of(cells, set, stride); };
             each_frequent(from, width, stem, count, [&](std::uint64_t set, std::span<const Id> core) {
                 std::size_t size = 0;
-                for (std::uint64_t rest = all & ~set; rest != 0 && size <= most_heads; rest &= rest - 1) {
+                for (std::uint64_t rest = all & ~set; rest != 0; rest &= rest - 1) {
                     const auto head = static_cast<std::size_t>(std::countr_zero(rest));
                     heads[size] = from.ranks[head];
                     counts[size] = cells[set * stride + head];
                     size += static_cast<std::size_t>(counts[size] >= min_count_);
                 }
-                if (size <= most_heads) {
-                    visitor_->visit({core, stem.implied, count(set), {heads.data(), size}, {counts.data(), size}});
-                }
+                visitor_->visit({core, stem.implied, count(set), {heads.data(), size}, {counts.data(), size}});
             });
         });
     }
@@ -224,6 +234,7 @@ private:
     InstructionSet set_;
     Visitor* visitor_;
     std::vector<Id> slots_;
+    std::vector<std::uint16_t> in_both_;
 };
 
 }  // namespace catmotif::detail

@@ -18,7 +18,7 @@
 
 namespace catmotif::detail {
 
-/// The rows that hold one item, as bitmaps over the items that are frequent with it: all, or only the commoner.
+/// The rows that hold one item, as bitmaps over the commoner items that are frequent with it.
 struct ItemGroup {
     /// The rows [begin, end), which are those of one class.
     struct Run {
@@ -48,10 +48,9 @@ public:
     ItemGroups(const ListTable& ranked, std::size_t items, Weight min_count, CommonItems common, std::size_t workers,
                InstructionSet resolved)
         : common_(std::move(common)),
-          items_(items),
           min_count_(min_count),
           set_(resolved),
-          kept_(2 * items),
+          kept_(items),
           bytes_left_(std::max<std::size_t>(12 * ranked.ones(), 64U << 20U)) {
         // Without the infrequent items, more rows are equal.
         const RowList& rows = ranked.rows;
@@ -73,24 +72,23 @@ public:
     }
 
     [[nodiscard]] const ListTable& table() const noexcept { return table_; }
-    [[nodiscard]] std::size_t items() const noexcept { return items_; }
+    [[nodiscard]] std::size_t items() const noexcept { return kept_.size(); }
 
-    [[nodiscard]] std::shared_ptr<const ItemGroup> group_of(Id rank, bool whole, Scratch& scratch) const {
-        std::shared_ptr<const ItemGroup>& kept = kept_[2 * std::size_t{rank} + (whole ? 1 : 0)];
+    [[nodiscard]] std::shared_ptr<const ItemGroup> group_of(Id rank, Scratch& scratch) const {
+        std::shared_ptr<const ItemGroup>& kept = kept_[rank];
         if (const std::lock_guard lock(mutex_); kept) {
             return kept;
         }
-        const std::size_t limit = whole ? items_ : rank;
         Extensions& found = scratch.found;
-        dispatch(set_, [&](auto set) CATMOTIF_KERNEL { scratch.selection.select(table_, rank, whole, set); });
-        scratch.selection.tally(limit, no_id, min_count_, found, set_);
-        scratch.selection.narrow(found.listed(), limit, scratch.lists);
+        dispatch(set_, [&](auto set) CATMOTIF_KERNEL { scratch.selection.select(table_, rank, false, set); });
+        scratch.selection.tally(rank, no_id, min_count_, found, set_);
+        scratch.selection.narrow(found.listed(), rank, scratch.lists);
         const auto group = std::make_shared<ItemGroup>();
         group->ranks.assign(found.ids.data(), found.ids.data() + found.size);
         group->counts.assign(found.counts.data(), found.counts.data() + found.size);
         group->bitmaps.assign(scratch.lists, found.size, 1, common_.size() != 0);
         if (common_.size() != 0) {
-            group->runs = runs_of(rank, whole);
+            group->runs = runs_of(rank);
         }
         const std::size_t bytes = sizeof(ItemGroup) + found.size * (8 * group->bitmaps.words() + 12);
         if (const std::lock_guard lock(mutex_); !kept && bytes <= bytes_left_) {
@@ -101,7 +99,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<ItemGroup::Run> runs_of(Id rank, bool whole) const {
+    [[nodiscard]] std::vector<ItemGroup::Run> runs_of(Id rank) const {
         std::vector<ItemGroup::Run> runs;
         Id at = 0;
         for (const ListTable::Occurrence& found : table_.occurrences_of(rank)) {
@@ -112,14 +110,13 @@ private:
                 runs.back().end = at + 1;
                 runs.back().weight += table_.weights[found.row];
             }
-            at += static_cast<Id>(whole || found.place != 0);  // A selection has no empty rows.
+            at += static_cast<Id>(found.place != 0);  // A selection has no empty rows.
         }
         return runs;
     }
 
     ListTable table_;
     CommonItems common_;
-    std::size_t items_;
     Weight min_count_;
     InstructionSet set_;
     mutable std::mutex mutex_;
@@ -130,11 +127,11 @@ private:
 /// One worker's place in the groups of one index.
 class alignas(64) GroupCursor {
 public:
-    const ItemGroup& enter(const ItemGroups& groups, Id rank, bool whole) {
-        if (group_ && rank == rank_ && whole == whole_) {
+    const ItemGroup& enter(const ItemGroups& groups, Id rank) {
+        if (group_ && rank == rank_) {
             return *group_;
         }
-        std::shared_ptr<const ItemGroup> next = groups.group_of(rank, whole, scratch_);
+        std::shared_ptr<const ItemGroup> next = groups.group_of(rank, scratch_);
         places_.resize(groups.items(), no_id);
         for (const Id other : group_ ? std::span(group_->ranks) : std::span<const Id>()) {
             places_[other] = no_id;
@@ -144,7 +141,6 @@ public:
             places_[group_->ranks[place]] = place;
         }
         rank_ = rank;
-        whole_ = whole;
         covered_.clear();
         return *group_;
     }
@@ -192,7 +188,6 @@ private:
     ItemGroups::Scratch scratch_;
     std::shared_ptr<const ItemGroup> group_;
     Id rank_ = 0;
-    bool whole_ = false;
     std::vector<Id> places_;
     std::vector<Id> path_;
     std::vector<Id> covered_;

@@ -21,36 +21,25 @@ class ItemOrder {
 public:
     ItemOrder(std::span<const Item> items, std::span<const Weight> counts, Weight total, Weight min_count)
         : total_(total), min_count_(min_count) {
-        std::vector<Id> frequent;
-        for (Id at = 0; at < items.size(); ++at) {
-            if (counts[at] >= min_count) {
-                frequent.push_back(at);
-            }
-        }
-        radix_sort(frequent, [&](Id at) { return items[at]; });
-        const Item last = frequent.empty() ? 0 : items[frequent.back()];
-        ranks_ = ColumnCodes<Item>(std::max(last, last + 1), 16 * frequent.size());
-        radix_sort(frequent, [&](Id at) { return ~counts[at]; });
-        for (const Id at : frequent) {
-            ranks_.add(items[at]);
-            items_.push_back(items[at]);
-            counts_.push_back(counts[at]);
-        }
+        append_frequent(items, counts);
     }
 
-    /// The same ranks, with their counts in other rows, where some may not be frequent.
-    [[nodiscard]] ItemOrder recounted(std::span<const Item> items, std::span<const Weight> counts, Weight total,
-                                      Weight min_count) const {
-        ItemOrder other = *this;
-        other.total_ = total;
-        other.min_count_ = min_count;
-        other.counts_.assign(size(), 0);
+    /// Keeps the ranks of `summary`, whose items may not be frequent here. With `others`, those that it lacks follow.
+    ItemOrder(const ItemOrder& summary, bool others, std::span<const Item> items, std::span<const Weight> counts,
+              Weight total, Weight min_count)
+        : total_(total),
+          min_count_(min_count),
+          items_(summary.items_),
+          counts_(summary.size()),
+          ranks_(summary.ranks_) {
         for (std::size_t at = 0; at < items.size(); ++at) {
             if (const Id known = rank(items[at]); known != no_id) {
-                other.counts_[known] = counts[at];
+                counts_[known] = counts[at];
             }
         }
-        return other;
+        if (others) {
+            append_frequent(items, counts);
+        }
     }
 
     [[nodiscard]] std::size_t size() const noexcept { return items_.size(); }
@@ -70,6 +59,26 @@ public:
     }
 
 private:
+    void append_frequent(std::span<const Item> items, std::span<const Weight> counts) {
+        std::vector<Id> frequent;
+        for (Id at = 0; at < items.size(); ++at) {
+            if (counts[at] >= min_count_ && rank(items[at]) == no_id) {
+                frequent.push_back(at);
+            }
+        }
+        radix_sort(frequent, [&](Id at) { return items[at]; });
+        radix_sort(frequent, [&](Id at) { return ~counts[at]; });
+        for (const Id at : frequent) {
+            items_.push_back(items[at]);
+            counts_.push_back(counts[at]);
+        }
+        const Item last = items_.empty() ? 0 : *std::max_element(items_.begin(), items_.end());
+        ranks_ = ColumnCodes<Item>(std::max(last, last + 1), 16 * items_.size());
+        for (const Item item : items_) {
+            ranks_.add(item);
+        }
+    }
+
     Weight total_;
     Weight min_count_;
     std::vector<Item> items_;

@@ -27,7 +27,7 @@ public:
         Id node = 0;
     };
 
-    /// A frequent itemset.
+    /// An itemset. Its node is `no_id` if the items that are not common are not frequent together.
     struct Place {
         Id node = 0;
         Id common = 0;  ///< Its common items, as bits.
@@ -88,8 +88,8 @@ public:
 
     /// Where the link of `rank` leads from `node`; `no_id` if there is none.
     [[nodiscard]] Id follow(Id node, Id rank) const noexcept {
-        if (node == 0) {
-            return rank + 1 - static_cast<Id>(common_.size());
+        if (node == 0 || node == no_id) {
+            return node == 0 ? rank + 1 - static_cast<Id>(common_.size()) : no_id;
         }
         const std::span<const Link> all = links(node);
         const auto link = std::partition_point(all.begin(), all.end(), [&](Link each) { return each.rank < rank; });
@@ -115,14 +115,14 @@ public:
         return sum;
     }
 
-    /// For each item of each frequent itemset, given as ranks, the count of the other items.
-    [[nodiscard]] std::vector<Weight> count_bodies(const RowList& itemsets) const {
+    /// The count of each frequent itemset, given as ranks; or with `bodies`, for each of its items, that of the others.
+    [[nodiscard]] std::vector<Weight> count(const RowList& itemsets, bool bodies) const {
         std::vector<Weight> counts;
         std::vector<Id> path;
         for (std::size_t at = 0; at < itemsets.rows(); ++at) {
             path.assign(itemsets.row(at).begin(), itemsets.row(at).end());
             std::sort(path.begin(), path.end(), std::greater<>());
-            for (const Id head : itemsets.row(at)) {
+            for (const Id head : bodies ? itemsets.row(at) : std::span(&no_id, 1)) {
                 Place place;
                 for (const Id rank : path) {
                     place = rank == head ? place : extend(place, rank);

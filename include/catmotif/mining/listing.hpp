@@ -76,7 +76,7 @@ private:
 };
 
 /// The rules that take one item of an itemset as the head and the others as the body. The bodies of a closed or maximal
-/// itemset are seldom results themselves, so they are counted.
+/// itemset are seldom results themselves, so they are counted. A body that is given a count of 0 makes no rule.
 inline void draw_rules(const Itemsets& itemsets, const Reporting& reporting,
                        FunctionRef<std::vector<Weight>(const RowList&)> count_bodies, Rules& rules) {
     constexpr std::size_t max_length = 5000;  // The rules of one itemset are held together: 200 MB of them.
@@ -101,7 +101,7 @@ inline void draw_rules(const Itemsets& itemsets, const Reporting& reporting,
                 body[head - 1] = itemset.items[head - 1];
             }
             const std::size_t place = ranks.offsets[at] + head;
-            if (reporting.goal.confidence.reached_by(itemset.count, counts[place])) {
+            if (counts[place] != 0 && reporting.goal.confidence.reached_by(itemset.count, counts[place])) {
                 Rule rule = reporting.rule(counts[place], ranks.ids[place], itemset.count);
                 rule.body = body;
                 rules.add(rule);

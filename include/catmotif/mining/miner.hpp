@@ -11,7 +11,6 @@
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/matrix/binary_matrix.hpp>
 #include <catmotif/mining/apriori.hpp>
-#include <catmotif/mining/itemset_counter.hpp>
 #include <catmotif/mining/itemset_tree.hpp>
 #include <catmotif/mining/listing.hpp>
 #include <catmotif/mining/options.hpp>
@@ -41,32 +40,25 @@ public:
     /// miner of a summary, such as a decomposition's patterns, whose own counts are estimates.
     template <BinaryMatrix Matrix>
     Miner& verify_on(const Matrix& rows) {
-        if (options_.kind != ItemsetKind::all) {
-            verifier_ = std::make_shared<ItemsetCounter>(rows, options_);
-            return *this;
-        }
         const Weight total = total_weight(rows);
         const auto order_of = [&](std::span<const Item> items, std::span<const Weight> counts) {
-            return found_->order().recounted(items, counts, total, options_.least_count(total));
+            return detail::ItemOrder(found_->order(), options_.kind != ItemsetKind::all, items, counts, total,
+                                     options_.least_count(total));
         };
         search_ =
-            std::make_shared<detail::ItemsetSearch>(detail::rank_rows(rows, options_, order_of), *found_, options_);
+            std::make_shared<detail::ItemsetSearch>(detail::rank_rows(rows, options_, order_of), found_, options_);
         return *this;
     }
 
     [[nodiscard]] const MiningOptions& options() const noexcept { return options_; }
     /// The weight of the rows that the results count.
-    [[nodiscard]] Weight total() const { return verifier_ ? verifier_->total() : search_->order().total(); }
-    [[nodiscard]] Weight min_count() const { return verifier_ ? verifier_->min_count() : search_->order().min_count(); }
+    [[nodiscard]] Weight total() const { return search_->order().total(); }
+    [[nodiscard]] Weight min_count() const { return search_->order().min_count(); }
 
     /// Counts the results and finds the best `top`, mostly without listing them. Throws TooManyResults past 64 bits.
     template <MiningResult Result>
     [[nodiscard]] Survey<Result> survey(std::size_t top = 0) const {
-        if (verifier_) {
-            return survey_listed<Result>(top, MiningOptions::unlimited,
-                                         [&](const BatchHandler<Result>& handler) { for_each_batch(handler); });
-        }
-        return survey_found<Result>(top, MiningOptions::unlimited);
+        return survey_up_to<Result>(top, MiningOptions::unlimited);
     }
 
     /// Calls `callback` with each result, in order, on the calling thread. Throws TooManyResults, before the first
@@ -95,11 +87,9 @@ public:
     template <MiningResult Result>
     void for_each_batch(const BatchHandler<Result>& handler) const {
         if (options_.max_results != MiningOptions::unlimited) {
-            static_cast<void>(survey_found<Result>(0, options_.max_results));
+            static_cast<void>(survey_up_to<Result>(0, options_.max_results));
         }
-        list<Result>([&](const Results<Result>& batch, std::size_t worker) {
-            return verifier_ ? handler(verifier_->verify(batch, 1), worker) : handler(batch, worker);
-        });
+        list<Result>(handler);
     }
 
 private:
@@ -120,24 +110,18 @@ private:
                 {options_.kind, options_.max_length - (rules ? 1 : 0), rules, families, Fraction(options_.confidence)}};
     }
 
-    template <MiningResult Result, class List>
-    [[nodiscard]] Survey<Result> survey_listed(std::size_t top, std::uint64_t limit, List list_all) const {
-        std::vector<detail::Surveyor<Result>> surveyors(workers(), {reporting<Result>(), top, limit});
-        list_all([&](const Results<Result>& batch, std::size_t worker) {
-            surveyors[worker].take(batch);
-            return Delivery();
-        });
-        return detail::Surveyor<Result>::join(std::move(surveyors));
-    }
-
-    /// A survey of the results before `verifier_` sees them.
     template <MiningResult Result>
-    [[nodiscard]] Survey<Result> survey_found(std::size_t top, std::uint64_t limit) const {
-        if (std::same_as<Result, Rule> && options_.kind != ItemsetKind::all) {
-            return survey_listed<Result>(top, limit, [&](const BatchHandler<Result>& handler) { list(handler); });
+    [[nodiscard]] Survey<Result> survey_up_to(std::size_t top, std::uint64_t limit) const {
+        const detail::Reporting families = reporting<Result>(true);
+        std::vector<detail::Surveyor<Result>> surveyors(workers(), {families, top, limit});
+        if (families.goal.heads && families.goal.condensed()) {
+            list<Result>([&](const Results<Result>& batch, std::size_t worker) {
+                surveyors[worker].take(batch);
+                return Delivery();
+            });
+        } else {
+            search_->walk(families.goal, surveyors, options_.progress);
         }
-        std::vector<detail::Surveyor<Result>> surveyors(workers(), {reporting<Result>(true), top, limit});
-        search_->walk(reporting<Result>(true).goal, surveyors, options_.progress);
         return detail::Surveyor<Result>::join(std::move(surveyors));
     }
 
@@ -145,8 +129,8 @@ private:
     void list(const BatchHandler<Result>& handler, bool drawn = false) const {
         if constexpr (std::same_as<Result, Rule>) {
             if (options_.kind != ItemsetKind::all) {
-                const detail::BodyCounts count = search_->body_counter();
                 const detail::Reporting drawing = reporting<Rule>();
+                const detail::Counting count = search_->body_counter(drawing.goal.confidence);
                 detail::Spares<Rules> spares;
                 list<Itemset>(
                     [&](const Itemsets& batch, std::size_t worker) {
@@ -167,10 +151,7 @@ private:
 
     MiningOptions options_;
     std::shared_ptr<const detail::ItemsetSearch> found_;
-    // Verifying all itemsets, or their rules, is a search of the rows that follows `found_`. Closed and maximal ones
-    // depend on supersets that such a search never meets, so `verifier_` recounts each.
-    std::shared_ptr<const detail::ItemsetSearch> search_;
-    std::shared_ptr<const ItemsetCounter> verifier_;
+    std::shared_ptr<const detail::ItemsetSearch> search_;  // `found_`, or the search that verifies it.
 };
 
 }  // namespace catmotif

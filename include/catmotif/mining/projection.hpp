@@ -41,7 +41,7 @@ struct Projection {
     TreeTable tree{};
     /// `masks` has the rows over this many of the first open items: all in its own form, the common ones in a tree's.
     std::size_t masked = 0;
-    /// The same itemset and items in a summary that is being verified.
+    /// The same itemset and items in a summary that is being verified. It lacks the last ones if it never has them.
     std::shared_ptr<Projection> summary{};
 
     [[nodiscard]] std::span<const Id> listed() const noexcept { return {ranks.data(), width}; }
@@ -109,11 +109,12 @@ struct Projection {
         }
     }
 
-    /// The greatest n for which the first n open items are frequent all together; 1 if that is more, and in a tree.
+    /// The greatest n for which the first n open items are frequent all together, or 1 if that is more. A tree
+    /// looks only at the common items.
     [[nodiscard]] std::size_t frequent_run(Weight min_count) const {
         std::size_t run = 1;
         if (form == Form::tree) {
-            return run;
+            return std::max(run, tree.frequent_run(listed().first(open)));
         }
         if (form == Form::bitmaps) {
             std::vector<std::uint64_t> rows(bitmaps.bitmap(0), bitmaps.bitmap(1));

@@ -57,7 +57,7 @@ public:
         }
         to.form = Projection::Form::masks;
         if (from.form == Projection::Form::masks) {
-            narrow_masks(items, to);
+            dispatch(set_, [&](auto set) CATMOTIF_KERNEL { to.masks.narrow(masks_, items, set); });
         } else if (from.form == Projection::Form::bitmaps) {
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { narrow_bitmaps(from, item, items, to, set); });
         } else if (items.size() <= MaskTable::max_width) {
@@ -70,18 +70,14 @@ public:
     }
 
 private:
-    void narrow_masks(std::span<const Id> items, Projection& to) const {
-        dispatch(set_, [&](auto set) CATMOTIF_KERNEL { to.masks.narrow(masks_, items, set); });
-    }
-
-    /// The classes say nothing of the rarer items, so they serve only a goal that is not whole.
-    void narrow_tree(const Projection& from, Id item, std::span<const Id> items, Projection& to) {
+    /// Rules and maximal itemsets need counts that the classes do not give, so they take no cube from a tree.
+    void narrow_tree(const Projection& from, Id item, std::span<const Id> items, Projection& to) const {
         to.form = Projection::Form::tree;
         to.tree.narrow(from.tree, from.listed(), item, items);
-        to.masked = goal_.whole() ? 0 : to.tree.count_common(to.listed());
+        const bool closed = goal_.kind == ItemsetKind::closed && to.width <= MaskTable::max_width;
+        to.masked = closed || !goal_.whole() ? to.tree.count_common(to.listed().first(to.open)) : 0;
         if (to.masked != 0) {
-            from.tree.select(item, masks_);
-            narrow_masks(to.listed().first(to.masked), to);
+            to.tree.write_classes(to.listed().first(closed ? to.width : to.masked), to.masks);
         }
     }
 

@@ -19,8 +19,8 @@
 
 namespace catmotif::detail {
 
-/// For each item of each frequent itemset, the count of the other items. Many threads may call it at once.
-using BodyCounts = std::function<std::vector<Weight>(const RowList&)>;
+/// Counts something of frequent itemsets, given as ranks. Many threads may call it at once.
+using Counting = std::function<std::vector<Weight>(const RowList&)>;
 
 /// Finds the frequent itemsets anew on each walk: in the rows, or in the tree that Apriori made of them.
 class ItemsetSearch {
@@ -38,12 +38,11 @@ public:
           tree_(std::make_shared<ItemsetTree>(std::move(tree))),
           all_(std::make_shared<Projection>(project_all(*tree_))) {}
 
-    /// Finds in `rows` only what `summary` finds too. They have its ranks, and walks must be for all itemsets.
-    ItemsetSearch(RankedRows rows, const ItemsetSearch& summary, const MiningOptions& options)
+    /// Finds in `rows` only what `summary` finds too. Their order starts with its ranks.
+    ItemsetSearch(RankedRows rows, std::shared_ptr<const ItemsetSearch> summary, const MiningOptions& options)
         : ItemsetSearch(std::move(rows), options) {
-        all_->summary = summary.all_;
-        tree_ = summary.tree_;
-        summary_min_count_ = summary.order_.min_count();
+        all_->summary = summary->all_;
+        summary_ = std::move(summary);
     }
 
     [[nodiscard]] const ItemOrder& order() const noexcept { return order_; }
@@ -55,23 +54,47 @@ public:
             goal, [&](std::size_t worker) -> Visitor& { return visitors[worker]; }, progress);
     }
 
-    /// Valid while this search lives.
-    [[nodiscard]] BodyCounts body_counter() const {
-        if (all_->form == Projection::Form::tree) {
-            return [this](const RowList& itemsets) { return tree_->count_bodies(itemsets); };
+    /// Gives, for each item of each itemset, the count of the other items; 0 where the rule from them to it misses the
+    /// `confidence` in the summary. It is valid while this search lives.
+    [[nodiscard]] Counting body_counter(Fraction confidence) const {
+        if (!summary_) {
+            return counter().bodies;
         }
-        return [counter = std::make_shared<RankCounter>(order_, all_->lists, workers_, set_)](const RowList& itemsets) {
-            return counter->count_bodies(itemsets);
+        return [real = counter(), summary = summary_->counter(), confidence](const RowList& itemsets) {
+            std::vector<Weight> counts = real.bodies(itemsets);
+            const std::vector<Weight> wholes = summary.itemsets(itemsets);
+            const std::vector<Weight> bodies = summary.bodies(itemsets);
+            for (std::size_t at = 0; at < wholes.size(); ++at) {
+                for (std::size_t head = itemsets.offsets[at]; head < itemsets.offsets[at + 1]; ++head) {
+                    counts[head] = confidence.reached_by(wholes[at], bodies[head]) ? counts[head] : 0;
+                }
+            }
+            return counts;
         };
     }
 
 private:
+    struct Counter {
+        Counting itemsets;
+        Counting bodies;
+    };
+
+    [[nodiscard]] Counter counter() const {
+        if (tree_) {
+            return {[this](const RowList& itemsets) { return tree_->count(itemsets, false); },
+                    [this](const RowList& itemsets) { return tree_->count(itemsets, true); }};
+        }
+        const auto rows = std::make_shared<RankCounter>(order_, all_->lists, workers_, set_);
+        return {[rows](const RowList& itemsets) { return rows->count(itemsets); },
+                [rows](const RowList& itemsets) { return rows->count_bodies(itemsets); }};
+    }
+
     void walk(const Goal& goal, FunctionRef<Visitor&(std::size_t)> visitor_of, const ProgressCallback& progress) const {
         ProgressMeter meter(progress, "mining", 0);
         if (all_->open == 0 || goal.max_length == 0) {
             return;
         }
-        const Thresholds least{order_.min_count(), summary_min_count_};
+        const Thresholds least{order_.min_count(), summary_ ? summary_->order_.min_count() : 0};
         std::vector<std::unique_ptr<Searcher>> searchers(workers_);
         BranchQueue queue({all_, {}, {}, Searcher::first_branch(*all_, goal, least.count), all_->open}, workers_);
         queue.run([&](const Branches& branches, std::size_t worker) {
@@ -87,9 +110,9 @@ private:
     ItemOrder order_;
     std::size_t workers_;
     InstructionSet set_;
-    std::shared_ptr<const ItemsetTree> tree_;  // What `all_`, or its summary, borrows.
+    std::shared_ptr<const ItemsetTree> tree_;
     std::shared_ptr<Projection> all_;
-    Weight summary_min_count_ = 0;
+    std::shared_ptr<const ItemsetSearch> summary_;
 };
 
 }  // namespace catmotif::detail

@@ -80,6 +80,9 @@ private:
         std::vector<bool> twins{};  // Items in the very same rows as a later one, which makes nothing of theirs closed.
     };
 
+    /// Where a goal that is condensed may find a closed itemset: in the one at hand, only below it, or in neither.
+    enum class Closure : std::uint8_t { here, below, never };
+
     struct Ranked {
         Weight count = 0;
         Id rank = 0;
@@ -99,8 +102,8 @@ private:
     /// Adds `item` to the itemset, visits that, and lines up what grows from it.
     void grow(const Projection& from, Id item) {
         const Weight count = from.counts[item];
-        if (count < min_count_) {
-            return;  // An item that is frequent in the summary alone.
+        if (from.summary && (count < min_count_ || !follower_.is_frequent(*from.summary, item))) {
+            return;
         }
         core_.push_back(from.ranks[item]);
         ++steps_;
@@ -110,13 +113,14 @@ private:
             return;
         }
         work_ += projector_.tally(from, item, found_);
-        work_ += from.summary ? follower_.tally(*from.summary, item, found_) : 0;
+        work_ += from.summary ? follower_.tally(from, item, found_) : 0;
         Projection& to = spare();
-        if (!sort_out(from, item, to) || length() > goal_.max_length) {
+        const Closure closure = sort_out(from, item, to);
+        if (closure == Closure::never || length() > goal_.max_length) {
             return;
         }
         const std::span<const Id> items(found_.ids.data(), to.width);
-        if (goal_.kind != ItemsetKind::maximal || to.width == 0) {
+        if (goal_.kind == ItemsetKind::maximal ? to.width == 0 : closure == Closure::here) {
             const std::span<const Weight> counts(to.counts.data(), to.width);
             visitor_->visit({core_, implied_, count, to.listed(),
                              from.summary && goal_.heads ? follower_.screen(items, counts) : counts});
@@ -157,26 +161,30 @@ private:
         }
     }
 
-    /// Parts the items just tallied into the implied ones and those of `to`. Returns false if a rarer item is
-    /// implied, so that nothing below here is closed.
-    bool sort_out(const Projection& from, Id item, Projection& to) {
+    /// Parts the items just tallied into the implied ones and those of `to`. Under a summary, an item must be implied
+    /// on both sides. Nothing below here is closed if either side implies one that cannot be added.
+    Closure sort_out(const Projection& from, Id item, Projection& to) {
         const Weight count = from.counts[item];
         const bool implies = goal_.condensed() || goal_.families;
         Id* const ranks = room(to.ranks, found_.size);
         Weight* const counts = room(to.counts, found_.size);
         std::size_t width = 0;
         std::size_t open = 0;
+        Closure closure = Closure::here;
         for (std::size_t at = 0; at < found_.size; ++at) {
             const Id other = found_.ids[at];
-            if (implies && found_.counts[at] == count && (!from.summary || follower_.implies(other))) {
-                if (other < item) {
+            const bool in_all = found_.counts[at] == count;
+            const bool in_summary = from.summary ? follower_.count_with(other) == follower_.count() : in_all;
+            if (implies && (in_all || in_summary)) {
+                if (in_all && in_summary && other < item) {
                     implied_.push_back(from.ranks[other]);
                     continue;
                 }
-                if (goal_.condensed()) {
+                if (goal_.condensed() && (other > item || found_.counts[at] == 0 || follower_.count_with(other) == 0)) {
                     mark_twins(from, count, at);
-                    return false;
+                    return Closure::never;
                 }
+                closure = goal_.condensed() ? Closure::below : closure;
             }
             found_.ids[width] = other;
             ranks[width] = from.ranks[other];
@@ -185,7 +193,7 @@ private:
         }
         to.width = width;
         to.open = open;
-        return true;
+        return closure;
     }
 
     /// Without this, a row of n items that no other row has would be tallied n times.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <catmotif/mining/kernels.hpp>
@@ -17,40 +18,45 @@ namespace catmotif::detail {
 class SummaryFollower {
 public:
     SummaryFollower(const Goal& goal, Weight min_count, InstructionSet resolved)
-        : confidence_(goal.confidence), projector_(goal, min_count, resolved) {}
+        : goal_(goal), min_count_(min_count), projector_(goal, min_count, resolved) {}
 
-    /// Drops those of the items just `found` with `item` that are not frequent with it in the summary. Returns a
-    /// measure of the work done.
-    std::size_t tally(const Projection& summary, Id item, Extensions& found) {
-        const std::size_t work = projector_.tally(summary, item, found_);
-        count_ = summary.counts[item];
-        Weight* const counts = room(counts_, summary.width);
-        std::size_t kept = 0;
-        for (std::size_t at = 0, next = 0; at < found.size && next < found_.size;) {
-            const Id id = found.ids[at];
-            const Id other = found_.ids[next];
-            if (id == other) {
-                counts[id] = found_.counts[next];
-                found.ids[kept] = id;
-                found.counts[kept++] = found.counts[at];
-            }
-            at += static_cast<std::size_t>(id <= other);
-            next += static_cast<std::size_t>(other <= id);
+    [[nodiscard]] bool is_frequent(const Projection& summary, Id item) const noexcept {
+        return item < summary.width && summary.counts[item] >= min_count_;
+    }
+
+    /// Joins the items just `found` with `item` and those that the summary has with it. An item that is frequent on one
+    /// side alone is dropped; or, as it may keep an itemset from being closed or maximal, has a count of 0 on the
+    /// other. Returns a measure of the work done.
+    std::size_t tally(const Projection& from, Id item, Extensions& found) {
+        const std::size_t work = projector_.tally(*from.summary, item, found_);
+        count_ = from.summary->counts[item];
+        std::swap(found, real_);
+        Id* const ids = room(found.ids, real_.size + found_.size);
+        Weight* const real_counts = room(found.counts, real_.size + found_.size);
+        Weight* const counts = room(counts_, from.width);
+        std::size_t size = 0;
+        for (std::size_t at = 0, next = 0; at < real_.size || next < found_.size;) {
+            const Id real = at < real_.size ? real_.ids[at] : no_id;
+            const Id other = next < found_.size ? found_.ids[next] : no_id;
+            ids[size] = std::min(real, other);
+            real_counts[size] = real <= other ? real_.counts[at++] : 0;
+            counts[ids[size]] = other <= real ? found_.counts[next++] : 0;
+            size += static_cast<std::size_t>(real == other || goal_.condensed());
         }
-        found.size = kept;
+        found.size = size;
         return work;
     }
 
     /// The summary's count of the itemset of the last tally.
     [[nodiscard]] Weight count() const noexcept { return count_; }
-    /// Whether the summary has `item` wherever it has that itemset.
-    [[nodiscard]] bool implies(Id item) const noexcept { return counts_[item] == count_; }
+    /// Its count with `item`.
+    [[nodiscard]] Weight count_with(Id item) const noexcept { return counts_[item]; }
 
     /// The real `counts` of `heads`, with 0 for each whose rule misses the confidence in the summary.
     [[nodiscard]] std::span<const Weight> screen(std::span<const Id> heads, std::span<const Weight> counts) {
         screened_.resize(heads.size());
         std::transform(heads.begin(), heads.end(), counts.begin(), screened_.begin(), [&](Id head, Weight count) {
-            return confidence_.reached_by(counts_[head], count_) ? count : 0;
+            return goal_.confidence.reached_by(counts_[head], count_) ? count : 0;
         });
         return screened_;
     }
@@ -60,17 +66,23 @@ public:
         if (!to.summary) {
             to.summary = std::make_shared<Projection>();
         }
+        while (items.back() >= summary.width) {
+            items = items.first(items.size() - 1);
+        }
         Projection& below = *to.summary;
-        std::copy_n(to.ranks.data(), to.width, room(below.ranks, to.width));
-        std::transform(items.begin(), items.end(), room(below.counts, to.width), [&](Id id) { return counts_[id]; });
-        below.width = to.width;
+        std::copy_n(to.ranks.data(), items.size(), room(below.ranks, items.size()));
+        std::transform(items.begin(), items.end(), room(below.counts, items.size()),
+                       [&](Id id) { return counts_[id]; });
+        below.width = items.size();
         below.open = to.open;
         projector_.narrow(summary, item, items, below);
     }
 
 private:
-    Fraction confidence_;
+    Goal goal_;
+    Weight min_count_;
     Projector projector_;
+    Extensions real_;
     Extensions found_;
     Weight count_ = 0;
     std::vector<Weight> counts_;  // For each item that the last tally kept.

@@ -87,7 +87,9 @@ public:
     void take(const Results<Result>& results) {
         add(results.size());
         for (const Result& result : results) {
-            top_.offer(result);
+            if (result.count >= floor && top_.offer(result)) {
+                floor = top_.floor();
+            }
         }
     }
 

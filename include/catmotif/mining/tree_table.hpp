@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -76,26 +78,51 @@ public:
     /// Becomes `source` below `own`, with only `items`, numbered anew from 0.
     void narrow(const TreeTable& source, std::span<const Id> ranks, Id own, std::span<const Id> items) {
         tree_ = source.tree_;
+        own_ = source.places_[own];
         places_.resize(items.size());
         std::transform(items.begin(), items.end(), places_.begin(),
                        [&](Id item) { return source.place_of_both(ranks, own, item); });
     }
 
-    /// Writes the rows that hold `own`, over the ranks of the common items: one row for each class.
-    void select(Id own, MaskTable& out) const {
-        const ItemsetTree::Place place = places_[own];
+    /// Writes one row for each class, over the first items, whose `ranks` are at most 64. A row has the items that the
+    /// whole class holds: of those that are not common, that tells which itemsets are closed, but not their counts.
+    void write_classes(std::span<const Id> ranks, MaskTable& out) const {
         const std::span<const Id> masks = tree_->common().masks();
-        const std::span<const Weight> weights = tree_->classes(place.node);
+        const std::size_t common = count_common(ranks);
         MaskTable::Row* const rows = out.reset(masks.size() + 1);
-        rows[0] = {0, tree_->count(place)};
-        std::size_t size = 1;
+        std::size_t size = 0;
+        const auto write = [&](Id mask, auto weight_in) {
+            const Weight weight = (own_.common & ~mask) == 0 ? weight_in(own_.node) : 0;
+            rows[size] = {0, weight};
+            for (std::size_t item = 0; item < ranks.size() && weight != 0; ++item) {
+                const Id node = places_[item].node;
+                const bool held =
+                    item < common ? ((mask >> ranks[item]) & 1U) != 0 : node != no_id && weight_in(node) == weight;
+                rows[size].mask |= static_cast<std::uint64_t>(held) << item;
+            }
+            size += static_cast<std::size_t>(weight != 0);
+        };
         for (std::size_t at = 0; at < masks.size(); ++at) {
-            if (weights[at] != 0 && (place.common & ~masks[at]) == 0) {
-                rows[size++] = {masks[at], weights[at]};
-                rows[0].weight -= weights[at];
+            write(masks[at], [&](Id node) { return tree_->classes(node)[at]; });
+        }
+        write(0, [&](Id node) {
+            return tree_->count(node) -
+                   std::accumulate(tree_->classes(node).begin(), tree_->classes(node).end(), Weight{0});
+        });
+        static_cast<void>(out.reset(size));
+    }
+
+    /// How many of the first `ranks` are of common items that are frequent all together.
+    [[nodiscard]] std::size_t frequent_run(std::span<const Id> ranks) const noexcept {
+        ItemsetTree::Place place = own_;
+        std::size_t run = 0;
+        for (const std::size_t common = count_common(ranks); run < common; ++run) {
+            place = tree_->extend(place, ranks[run]);
+            if (tree_->count(place) < tree_->order().min_count()) {
+                break;
             }
         }
-        static_cast<void>(out.reset(size));
+        return run;
     }
 
 private:
@@ -104,6 +131,7 @@ private:
     }
 
     const ItemsetTree* tree_ = nullptr;
+    ItemsetTree::Place own_;
     std::vector<ItemsetTree::Place> places_;
     RowList rarer_;  // For the empty itemset, whose items are too many to try: the rarer ones that go with each.
 };
