@@ -71,7 +71,7 @@ void add_race(const std::string& name, const std::function<Codes()>& make, doubl
     benchmark::RegisterBenchmark(("twin/" + name).c_str(), run)->Iterations(3)->Unit(benchmark::kMillisecond);
 }
 
-/// The built-in similarities, as a user would write them.
+/// The built-in similarities as a user would write them, by weights and by terms, and one that only terms can give.
 struct OwnSupport {
     static constexpr bool uses_share = false;
     [[nodiscard]] static double weight(std::size_t /*attribute*/, double /*share*/) { return 1; }
@@ -82,6 +82,18 @@ struct OwnRareValue {
 struct OwnTerms {
     static constexpr bool uses_share = false;
     [[nodiscard]] static double term(double count, double size, double /*share*/) { return count / size; }
+};
+struct OwnRareTerms {
+    [[nodiscard]] static double term(double count, double size, double share) {
+        return count / size * (1 - share * share);
+    }
+};
+struct OwnBoundedRareTerms : OwnRareTerms {
+    static constexpr TermBound bound{.most = 1, .excess = 0};
+};
+struct OwnMajority {
+    static constexpr bool uses_share = false;
+    [[nodiscard]] static double term(double count, double size, double /*share*/) { return 2 * count > size ? 1 : 0; }
 };
 
 using Job = std::function<void(const Rows<std::uint32_t>&, const AnyStreamClusterer& trained)>;
@@ -95,7 +107,12 @@ void add_job(const std::string& name, const Job& job) {
             job(Rows(codes, attributes), trained);
         }
     };
-    benchmark::RegisterBenchmark(name.c_str(), run)->Arg(6)->Arg(100)->MinTime(0.1)->Unit(benchmark::kMillisecond);
+    benchmark::RegisterBenchmark(name.c_str(), run)
+        ->Arg(6)
+        ->Arg(100)
+        ->Arg(600)
+        ->MinTime(0.1)
+        ->Unit(benchmark::kMillisecond);
 }
 
 void add_variant(const std::string& name, const StreamOptions& options, const AnySimilarity& similarity = {}) {
@@ -120,6 +137,9 @@ const bool added = [] {
     add_variant("own_terms", {10}, OwnTerms{});
     add_variant("rare_value", {10}, RareValueSimilarity{});
     add_variant("own_rare_value", {10}, OwnRareValue{});
+    add_variant("own_rare_terms", {10}, OwnRareTerms{});
+    add_variant("own_bounded_rare_terms", {10}, OwnBoundedRareTerms{});
+    add_variant("own_majority", {10}, OwnMajority{});
     add_variant("epsilon_0", {10, 0});
     add_variant("epsilon_0.1", {10, 0.1});
     add_variant("min_support", {10, 0.001, 0.4});

@@ -70,7 +70,7 @@ def memory():
     for name, counts, shape, threshold in (
         ("an id left in", (1_000_000, 10_000_000), "--clusters 8 --noise 2%", 3),
         ("each row a cluster", (100_000, 1_000_000), "", 11),
-        ("near rows join", (100_000, 1_000_000), "", 10),
+        *((f"{11 - threshold} may differ", (100_000, 1_000_000), "", threshold) for threshold in (10, 9, 8)),
     ):
         for count in counts:
             generate(f"--rows {count} --attributes 10 --with-id {shape}")

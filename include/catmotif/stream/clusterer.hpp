@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <catmotif/core/model_file.hpp>
+#include <catmotif/core/order.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/stream/detail/engine.hpp>
 #include <catmotif/stream/detail/merge.hpp>
@@ -108,15 +109,12 @@ public:
 
     /// The largest clusters, up to `most` of them: largest first, and the oldest on a tie.
     [[nodiscard]] std::vector<Label> largest(std::size_t most = max_stream_clusters) const {
-        std::vector<std::pair<Weight, Label>> ranked(clusters());
-        for (Label cluster = 0; cluster < ranked.size(); ++cluster) {
-            ranked[cluster] = {~size(cluster), cluster};
+        std::vector<Weight> sizes(clusters());
+        for (Label cluster = 0; cluster < sizes.size(); ++cluster) {
+            sizes[cluster] = size(cluster);
         }
-        std::vector<Label> labels(std::min(most, ranked.size()));
-        const auto end = ranked.begin() + std::ssize(labels);
-        std::nth_element(ranked.begin(), end, ranked.end());
-        std::sort(ranked.begin(), end);
-        std::transform(ranked.begin(), end, labels.begin(), [](const auto& pair) { return pair.second; });
+        std::vector<Label> labels = detail::order_by(sizes, detail::Direction::falling);
+        labels.resize(std::min(most, labels.size()));
         return labels;
     }
 

@@ -74,7 +74,7 @@ public:
                 search_.set_row(histograms_.values(), shares_, rows[i].data(), rows.keys(i));
                 if (!is_plain()) {
                     labels[i] = count(choose(std::nullopt));
-                } else if (search_.among_lanes().bounds().is_ready(histograms_.lanes().table())) {
+                } else if (search_.among_lanes().by_bounds().is_ready(histograms_.lanes().table())) {
                     i = add_plain<true>(rows, i, labels, set);
                 } else {
                     i = add_plain<false>(rows, i, labels, set);
@@ -164,7 +164,7 @@ private:
             };
             Screened screened{sure};
             if constexpr (Bounded) {
-                screened.lane = search.bounds().joined_lane(lanes, job.row, least(), look_ahead, set);
+                screened.lane = search.by_bounds().joined_lane(lanes, job.row, least(), look_ahead, set);
             } else {
                 screened = screen_counts(job, cells, set);
                 look_ahead();

@@ -23,14 +23,13 @@ public:
     };
 
     Histograms(std::size_t attributes, const StreamOptions& options)
-        : attributes_(attributes),
-          threshold_(options.threshold),
+        : threshold_(options.threshold),
           values_(attributes),
           lanes_(attributes, options),
           parked_(attributes, threshold_),
           most_members_(rule().width() > 1 ? ParkedClusters::most_members : 0) {}
 
-    [[nodiscard]] std::size_t attributes() const noexcept { return attributes_; }
+    [[nodiscard]] std::size_t attributes() const noexcept { return values_.attributes(); }
     [[nodiscard]] std::size_t clusters() const noexcept { return places_.size(); }
     [[nodiscard]] const LossyRule& rule() const noexcept { return lanes_.rule(); }
     [[nodiscard]] ValueTable& values() noexcept { return values_; }
@@ -55,7 +54,7 @@ public:
 
     [[nodiscard]] std::vector<Entry> entries(Label cluster) const {
         std::vector<Entry> all;
-        all.reserve(place(cluster).parked ? attributes_ : lanes_.entry_count(place(cluster).index));
+        all.reserve(place(cluster).parked ? attributes() : lanes_.entry_count(place(cluster).index));
         for_entries(cluster, [&](const Entry& entry) { all.push_back(entry); });
         return all;
     }
@@ -100,17 +99,21 @@ public:
 
     /// Adds a cluster as it was saved.
     void restore(Weight size, std::span<const Entry> entries) {
-        const auto is_whole = [&](const Entry& entry) { return entry.count == size; };
-        if (may_park() && entries.size() * 8 >= attributes_ && std::all_of(entries.begin(), entries.end(), is_whole)) {
-            std::vector<Handle> row(attributes_);
-            for (const Entry& entry : entries) {
-                row[values_.attribute(entry.value)].value = entry.value;
-            }
-            if (RowIndex::Lookup lookup; park(row, lookup, size)) {
-                return;
-            }
+        const bool is_few = size <= most_members_ && size < rule().width();
+        const std::size_t count = is_few ? size : 1;
+        // The rows must take no more memory than the entries do, give or take a factor.
+        const std::vector<Handle> rows = may_park() && entries.size() * 8 >= count * attributes()
+                                             ? rows_of_entries(values_, entries, count, size / count)
+                                             : std::vector<Handle>();
+        RowIndex::Lookup lookup;
+        if (rows.empty() || !park(std::span(rows).first(attributes()), lookup, size / count)) {
+            add_lane(size, entries);
+            return;
         }
-        add_lane(size, entries);
+        for (std::size_t i = 1; i < count; ++i) {
+            lookup.forget();
+            join(static_cast<Label>(clusters() - 1), std::span(rows).subspan(i * attributes(), attributes()), lookup);
+        }
     }
 
     /// Gives a lane to each cluster of more members, now and from now on.
@@ -177,12 +180,11 @@ private:
         places_[label] = {lane, false};
         parked_.erase(values_, first);
         if (parked_.empty()) {
-            parked_ = ParkedClusters(attributes_, threshold_);
+            parked_ = ParkedClusters(attributes(), threshold_);
         }
         return lane;
     }
 
-    std::size_t attributes_;
     double threshold_;
     ValueTable values_;
     LaneClusters lanes_;

@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include <catmotif/stream/detail/count_kernels.hpp>
 #include <catmotif/stream/detail/count_table.hpp>
-#include <catmotif/stream/detail/kernels.hpp>
 #include <catmotif/stream/detail/lossy_rule.hpp>
 #include <catmotif/stream/detail/value_table.hpp>
 #include <catmotif/stream/options.hpp>

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <catmotif/stream/detail/bound_search.hpp>
-#include <catmotif/stream/detail/kernels.hpp>
 #include <catmotif/stream/detail/row_similarity.hpp>
+#include <catmotif/stream/detail/screen_kernels.hpp>
 #include <catmotif/stream/detail/term_sums.hpp>
 
 namespace catmotif::detail {
@@ -23,7 +23,7 @@ public:
 
     /// Each attribute may round the sum once, in each of the two scores that are compared.
     explicit LaneSearch(std::size_t attributes)
-        : bounds_(attributes), tolerance_(static_cast<std::int32_t>(4 * attributes + 32)) {}
+        : by_bounds_(attributes), tolerance_(static_cast<std::int32_t>(4 * attributes + 32)) {}
 
     /// The most similar lane's cluster, the oldest on a tie, if its similarity reaches `least`; otherwise some
     /// similarity below that. Unless `exact`, the similarity only tells which of the two it is.
@@ -42,7 +42,7 @@ public:
         return scores_.size() >= lanes.table().stride();
     }
 
-    [[nodiscard]] BoundSearch& bounds() noexcept { return bounds_; }
+    [[nodiscard]] BoundSearch& by_bounds() noexcept { return by_bounds_; }
 
     /// The job of screening a row, for a caller that runs the kernel itself.
     [[nodiscard]] CATMOTIF_KERNEL Screening screening(const LaneClusters& lanes, const RowSimilarity& row) {
@@ -94,22 +94,23 @@ private:
 
     /// Returns false if the bounds gave up.
     bool within_bounds(const LaneClusters& lanes, const RowSimilarity& row, double least, Match& best) {
-        if (!bounds_.is_ready(lanes.table()) ||
-            !(row.has_unit_weights() || bounds_.weigh(row.weights(), row.total_weight()))) {
+        LaneBounds& bounds = by_bounds_.bounds();
+        if (!by_bounds_.is_ready(lanes.table()) ||
+            !(row.has_unit_weights() || bounds.weigh(row.weights(), row.total_weight()))) {
             return false;
         }
         return dispatch(lanes.instruction_set(), [&](auto set) CATMOTIF_KERNEL {
-            row.has_unit_weights() ? bounds_.bound<false>(row.handles(), lanes.table(), lanes.count(), set)
-                                   : bounds_.bound<true>(row.handles(), lanes.table(), lanes.count(), set);
+            row.has_unit_weights() ? bounds.bound<false>(row.handles(), lanes.table(), lanes.count(), set)
+                                   : bounds.bound<true>(row.handles(), lanes.table(), lanes.count(), set);
             for (const Lane lane : touched_) {
-                bounds_.raise(lane, sparse_sums_[lane] * lanes.inverse_sizes()[lane]);
+                bounds.raise(lane, sparse_sums_[lane] * lanes.inverse_sizes()[lane]);
             }
             const auto evaluate = [&](Lane lane) {
                 consider(lanes, row, lane, best);
                 return row.least_score(best.similarity);
             };
-            const Lane leader = bounds_.leader(lanes.count(), set);
-            return bounds_.visit(leader, lanes.count(), row.least_score(least), evaluate, set);
+            const Lane leader = bounds.leader(lanes.count(), set);
+            return by_bounds_.visit(leader, lanes.count(), row.least_score(least), evaluate, set);
         });
     }
 
@@ -231,7 +232,7 @@ private:
         touched_.clear();
     }
 
-    BoundSearch bounds_;
+    BoundSearch by_bounds_;
     std::int32_t tolerance_;
     LineVector<std::int32_t> scores_;
     LineVector<float> sparse_sums_;    ///< All 0 between searches.

@@ -4,13 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <numeric>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include <catmotif/core/dictionary.hpp>
+#include <catmotif/core/order.hpp>
 #include <catmotif/stream/detail/snapshot.hpp>
 
 namespace catmotif::detail {
@@ -128,12 +128,10 @@ private:
     /// Our clusters that may reach the threshold with one of theirs. A value adds at most its share of their cluster,
     /// so the commonest values, which together cannot reach it, need not be followed.
     [[nodiscard]] std::vector<Label> candidates(Label cluster) {
-        std::vector<Label> found;
         if (ours_.options.threshold == 0) {
-            found.resize(visited_.size());
-            std::iota(found.begin(), found.end(), Label{0});
-            return found;
+            return identity_order(visited_.size());
         }
+        std::vector<Label> found;
         std::vector<Entry> entries = theirs_.clusters[cluster].entries;
         std::sort(entries.begin(), entries.end(),
                   [&](const Entry& a, const Entry& b) { return holders_[a.value].size() > holders_[b.value].size(); });

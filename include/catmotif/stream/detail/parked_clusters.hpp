@@ -127,4 +127,35 @@ private:
     std::size_t clusters_ = 0;
 };
 
+/// `count` rows, end to end, that give these entries in this order, if each is counted `copies` times. Empty if no rows
+/// do.
+[[nodiscard]] inline std::vector<Handle> rows_of_entries(const ValueTable& values, std::span<const Entry> entries,
+                                                         std::size_t count, Weight copies) {
+    const std::size_t length = values.attributes();
+    std::vector<Handle> rows(count * length);
+    // Each value first stands as early as the order allows, which leaves the most room for its repeats.
+    std::vector<std::size_t> firsts;
+    for (const Entry& entry : entries) {
+        const std::size_t from = firsts.empty() ? 0 : firsts.back() + 1;
+        firsts.push_back(from + (values.attribute(entry.value) + length - from % length) % length);
+        if (firsts.back() >= rows.size() || entry.count % copies != 0) {
+            return {};
+        }
+        rows[firsts.back()] = {0, entry.value};
+    }
+    for (std::size_t i = entries.size(); i-- != 0;) {
+        Weight repeats = entries[i].count / copies - 1;
+        for (std::size_t cell = firsts[i]; cell < rows.size() && repeats != 0; cell += length) {
+            if (rows[cell].value == 0) {
+                rows[cell] = {0, entries[i].value};
+                --repeats;
+            }
+        }
+        if (repeats != 0) {
+            return {};
+        }
+    }
+    return rows;
+}
+
 }  // namespace catmotif::detail

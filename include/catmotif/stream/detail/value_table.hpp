@@ -41,6 +41,7 @@ class ValueTable {
 public:
     explicit ValueTable(std::size_t attributes) : attributes_(attributes) {}
 
+    [[nodiscard]] std::size_t attributes() const noexcept { return attributes_.size(); }
     /// One more than the highest id.
     [[nodiscard]] std::size_t id_limit() const noexcept { return values_.size(); }
     /// The entries of all histograms, each of which holds a value.
