@@ -105,7 +105,7 @@ public:
     void weigh(std::span<double> shares) const { weigh_(policy_.get(), shares); }
 
     /// For any other: one term, and the terms of a value's counts in many clusters.
-    [[nodiscard]] double term(double count, double size, double share) const {
+    [[nodiscard]] double one_term(double count, double size, double share) const {
         return term_(policy_.get(), count, size, share);
     }
     void add_terms(InstructionSet set, const detail::TermJob& job, const std::int32_t* counts) const {

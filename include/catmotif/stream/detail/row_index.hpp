@@ -203,7 +203,7 @@ private:
         keys_ = BlockKeys(values_, attributes_, differing_, chosen_);
         overflow_.clear();
         buckets_ = std::vector<Line>();
-        buckets_.resize(2 * size_ * groups_ / most_load + 1);
+        buckets_.resize(2 * groups_ * size_ / most_load + 1);
         // A row is linked some rows after its buckets were asked for.
         std::array<Lookup, 4> ahead;
         for (std::size_t index = 0; index < size_ + ahead.size(); ++index) {

@@ -131,7 +131,7 @@ private:
     }
 
     [[nodiscard]] double term(std::size_t attribute, double count, double size) const {
-        const double value = count == 0 ? 0 : policy_.term(count, size, shares_[attribute]);
+        const double value = count == 0 ? 0 : policy_.one_term(count, size, shares_[attribute]);
         if (policy_.bound() && !allows(*policy_.bound(), value, count / size)) {
             refuse_term(value, count, size);
         }

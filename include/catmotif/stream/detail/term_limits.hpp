@@ -104,7 +104,7 @@ private:
     }
 
     void cover(Weight count, double size, double inverse) {
-        const double term = policy_.term(to_double(count), size, 0);
+        const double term = policy_.one_term(to_double(count), size, 0);
         const double support = to_double(count) * inverse;
         if (!std::isfinite(term)) {
             bound_.most = unbounded;

@@ -48,7 +48,7 @@ private:
         if (handle.offset == 0) {
             for (const auto& [lane, count] : table.postings(handle.value)) {
                 if (to_double(count) >= job.floors[lane]) {
-                    job.sums[lane] += policy.term(to_double(count), job.sizes[lane], job.share);
+                    job.sums[lane] += policy.one_term(to_double(count), job.sizes[lane], job.share);
                 }
             }
         } else if (table.is_wide()) {
