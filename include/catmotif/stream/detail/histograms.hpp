@@ -136,7 +136,8 @@ private:
         return most_members_ != 0 && lanes_.count() >= lanes_before_parking;
     }
 
-    /// A step of a lookup costs as much as screening some 32 lanes.
+    /// A step of a lookup costs as much as screening some 32 lanes, so a row is parked if its lookup beats a lane
+    /// for every cluster.
     [[nodiscard]] bool is_worth_parking(std::span<const Handle> row, RowIndex::Lookup& lookup) const {
         if (!may_park() || !parked_.rows().has_room()) {
             return false;
@@ -145,7 +146,7 @@ private:
             parked_.rows().begin(row, lookup);
             parked_.rows().finish(lookup);
         }
-        return lookup.steps() < lanes_.count() / 32;
+        return lookup.steps() < clusters() / 32;
     }
 
     /// Adds a parked cluster of equal rows, or returns false.

@@ -85,6 +85,12 @@ private:
         keep_better({lanes.label(lane), row.to_lane(lanes, lane)}, best);
     }
 
+    /// At least the score that a lane has from its postings, and from dense counts of this sum.
+    [[nodiscard]] float highest_score(const LaneClusters& lanes, Lane lane, std::int32_t dense_sum) const noexcept {
+        const float score = (sparse_sums_[lane] + static_cast<float>(dense_sum)) * lanes.inverse_sizes()[lane];
+        return std::bit_cast<float>(std::bit_cast<std::int32_t>(score) + tolerance_);
+    }
+
     void fit(const LaneClusters& lanes) {
         if (!fits(lanes)) {
             scores_.resize(lanes.table().stride());
@@ -105,12 +111,18 @@ private:
             for (const Lane lane : touched_) {
                 bounds.raise(lane, sparse_sums_[lane] * lanes.inverse_sizes()[lane]);
             }
+            double needed = row.least_score(least);
             const auto evaluate = [&](Lane lane) {
-                consider(lanes, row, lane, best);
-                return row.least_score(best.similarity);
+                // Terms cost far more than the score, which a byte may have overstated.
+                if (row.policy().is_weighted() || lanes.table().is_wide() ||
+                    highest_score(lanes, lane, sum_row(row.handles(), lanes.table().narrow_cells(), lane)) >= needed) {
+                    consider(lanes, row, lane, best);
+                    needed = std::max(needed, row.least_score(best.similarity));
+                }
+                return needed;
             };
             const Lane leader = bounds.leader(lanes.count(), set);
-            return by_bounds_.visit(leader, lanes.count(), row.least_score(least), evaluate, set);
+            return by_bounds_.visit(leader, lanes.count(), needed, evaluate, set);
         });
     }
 
@@ -191,9 +203,7 @@ private:
         }
         sum_postings(lanes, row);
         const auto may_reach = [&](Lane lane) {
-            const float sparse = sparse_sums_[lane] * lanes.inverse_sizes()[lane];
-            const auto at_most = std::bit_cast<float>(std::bit_cast<std::int32_t>(sparse) + tolerance_);
-            return (dense_most + at_most) * rounding_margin + least_trusted >= needed;
+            return (dense_most + highest_score(lanes, lane, 0)) * rounding_margin + least_trusted >= needed;
         };
         // Where a lane needs one of the rare values to reach the threshold, and few do, the others need no screening.
         if (dense_most * rounding_margin + 2 * least_trusted < needed &&

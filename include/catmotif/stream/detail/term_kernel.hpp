@@ -4,12 +4,17 @@
 #include <cstddef>
 #include <cstring>
 
+#include <catmotif/core/checked.hpp>
 #include <catmotif/core/cpu.hpp>
 
 namespace catmotif::detail {
 
 /// Terms are worked out for so many clusters at a time.
 inline constexpr std::size_t term_block = 8;
+
+[[nodiscard]] constexpr std::size_t padded_for_terms(std::size_t clusters) noexcept {
+    return divide_up(clusters, term_block) * term_block;
+}
 
 /// One value in some clusters, a multiple of `term_block`.
 struct TermJob {

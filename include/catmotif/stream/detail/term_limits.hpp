@@ -52,8 +52,8 @@ public:
         if (size <= 64 * rows / size) {
             cover_sizes(size);
         }
-        const std::size_t full_cost = 4 * entry_cost * all.values().holds();
-        credit_ = std::min(credit_ + all.lanes().count() * all.attributes(), 2 * full_cost);
+        const std::size_t full_cost = 8 * entry_cost * all.values().holds();
+        credit_ = std::min(credit_ + padded_for_terms(all.lanes().count()) * all.attributes(), 2 * full_cost);
         const std::size_t cost =
             at.parked || size <= covered_size_ ? 0 : entry_cost * all.lanes().entry_count(at.index);
         covers_lanes_ = covers_lanes_ && pays(cost);
@@ -77,8 +77,8 @@ public:
 
 private:
     static constexpr double unbounded = std::numeric_limits<double>::infinity();
-    /// Covering an entry takes as long as so many terms in the kernel.
-    static constexpr std::size_t entry_cost = 4;
+    /// Covering an entry counts as so many terms in the kernel: it takes five if they vectorize, and one if not.
+    static constexpr std::size_t entry_cost = 2;
 
     bool pays(std::size_t cost) noexcept {
         const bool can = cost <= credit_;

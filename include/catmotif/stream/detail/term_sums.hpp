@@ -17,7 +17,7 @@ public:
     /// The most similar lane's cluster, the oldest on a tie. Throws ArgumentError if a similarity is not finite.
     [[gnu::noinline]] catmotif::Match best(const LaneClusters& lanes, const RowSimilarity& row) {
         const std::size_t count = lanes.count();
-        const std::size_t padded = divide_up(count, term_block) * term_block;
+        const std::size_t padded = padded_for_terms(count);
         sums_.assign(padded, 0);
         sizes_.resize(padded, 1);
         floors_.resize(padded, 1);
