@@ -68,7 +68,7 @@ public:
             table_.rows.add(rows.row(first));
             table_.weights.push_back(weights[copies.distinct_of[first]]);
         }
-        table_.index(items, workers);
+        table_.index(items, false, workers);
     }
 
     [[nodiscard]] const ListTable& table() const noexcept { return table_; }
@@ -110,7 +110,7 @@ private:
                 runs.back().end = at + 1;
                 runs.back().weight += table_.weights[found.row];
             }
-            at += static_cast<Id>(found.place != 0);  // A selection has no empty rows.
+            ++at;
         }
         return runs;
     }

@@ -45,8 +45,9 @@ public:
         return ones() + more < 8192 ? 1 : workers;
     }
 
-    /// Finds the occurrences of the items below `limit`.
-    void index(std::size_t limit, std::size_t workers = 1) {
+    /// Finds the occurrences of the items below `limit`. Unless rows will be selected `whole`, it leaves out the first
+    /// of each row, which has nothing before it.
+    void index(std::size_t limit, bool whole, std::size_t workers = 1) {
         if (rows.ids.size() < ones() + block) {
             rows.ids.reserve(ones() + block);
             rows.ids.resize(ones() + block);
@@ -61,6 +62,9 @@ public:
             for (const Id* item = rows.ids.data() + rows.offsets[first_row(part)]; item != end; ++item) {
                 ++sizes[std::min<std::size_t>(*item, limit)];
             }
+            for (Id row = first_row(part), last = first_row(part + 1); row < last && !whole; ++row) {
+                sizes[std::min<std::size_t>(rows.ids[rows.offsets[row]], limit)] -= rows.length(row) != 0 ? 1U : 0U;
+            }
         });
         starts.assign(limit + 1, 0);
         for (std::size_t item = 0, next = 0; item < limit; starts[++item] = next) {
@@ -73,7 +77,7 @@ public:
             std::size_t* const next = &places_[part * stride];
             for (Id row = first_row(part), end = first_row(part + 1); row < end; ++row) {
                 const std::span<const Id> items = rows.row(row);
-                for (Id place = 0; place < items.size() && items[place] < limit; ++place) {
+                for (Id place = whole ? 0 : 1; place < items.size() && items[place] < limit; ++place) {
                     Occurrence& occurrence = out[next[items[place]]++];
                     occurrence.row = row;
                     occurrence.place = place;

@@ -95,17 +95,18 @@ struct Projection {
         return counted;
     }
 
-    /// Takes the rows that are in `lists`, as they are or as bitmaps, whichever is cheaper to count pairs in.
-    void settle_lists(std::size_t workers = 1) {
+    /// Takes the rows that are in `lists`, as they are or as bitmaps, whichever is cheaper to count pairs in. Lists
+    /// that are not `whole` serve only goals that are not.
+    void settle_lists(bool whole, std::size_t workers = 1) {
         const auto rows = static_cast<double>(lists.weights.size());
         const auto ones = static_cast<double>(lists.ones());
         const auto items = static_cast<double>(width);
-        if (items * items * (rows / 64 + 4) < ones * (6 * ones / rows + 40)) {
+        if (items * items * (rows / 64 + 4) < 6 * ones * ones / rows) {
             form = Form::bitmaps;
             bitmaps.assign(lists, width, workers);
         } else {
             form = Form::lists;
-            lists.index(open, workers);
+            lists.index(open, whole, workers);
         }
     }
 
@@ -150,7 +151,7 @@ struct Projection {
     Projection all{identity_order(width), order.counts(), width, width, Projection::Form::masks, std::move(lists)};
     const std::size_t rows = all.lists.weights.size();
     if (!all.suits_masks(rows, order.total(), all.guess_counted(order.total(), order.min_count(), false), {})) {
-        all.settle_lists(workers);
+        all.settle_lists(true, workers);
         return all;
     }
     MaskTable::Row* const masks = all.masks.reset(rows);

@@ -64,7 +64,7 @@ public:
             lists_.narrow(items, limit_, to.masks);
         } else {
             lists_.narrow(items, limit_, to.lists);
-            to.settle_lists();
+            to.settle_lists(goal_.whole());
         }
         to.masked = to.form == Projection::Form::masks ? to.open : 0;
     }
