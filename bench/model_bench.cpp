@@ -51,10 +51,20 @@ std::vector<Shape> shapes() {
     };
 }
 
+/// As many rows as the smaller input has, of the same kind, but drawn after those of both inputs.
+SparseMatrix<> later_rows(const Shape& shape) {
+    const SparseMatrix<> all = shape.make(11 * shape.rows);
+    SparseMatrix<> later(all.columns());
+    for (std::size_t row = 10 * shape.rows; row < all.rows(); ++row) {
+        later.add_row(all.row(row));
+    }
+    return later;
+}
+
 struct Saved {
     std::pair<std::string, std::size_t> key{};
     Dataset data{};
-    /// The model of the smaller input, so that `assign` shows how its time grows with the rows alone.
+    /// One model of other rows for both inputs, so that `assign` shows how its time grows with the rows alone.
     DecompositionModel small{};
     DecompositionModel lossy{};
     DecompositionModel lossless{};
@@ -69,7 +79,7 @@ const Saved& saved_for(const Shape& shape, std::size_t rows) {
         saved.key = {shape.name, rows};
         saved.data.matrix = shape.make(rows);
         saved.lossless = saved.lossy = train(saved.data, {.radius = shape.radius});
-        saved.small = train({.matrix = shape.make(shape.rows)}, {.radius = shape.radius});
+        saved.small = train({.matrix = later_rows(shape)}, {.radius = shape.radius});
         saved.lossless.rows = saved.data.matrix;
         saved.lossy_bytes = model_bytes(saved.lossy);
         saved.lossless_bytes = model_bytes(saved.lossless);

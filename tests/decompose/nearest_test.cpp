@@ -85,7 +85,7 @@ TEST_CASE("dense rows that are far from every pattern are matched exactly") {
         return rows;
     };
     for (const std::size_t columns : {12U, 64U, 150U}) {
-        const SparseMatrix<> patterns = dense(203, columns);
+        const SparseMatrix<> patterns = dense(columns == 64 ? 600 : 203, columns);
         check_against_brute_force<HammingDistance>(patterns, dense(40, columns + 5));
         check_against_brute_force<JaccardDistance>(patterns, dense(40, columns + 5));
     }

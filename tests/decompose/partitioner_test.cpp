@@ -148,7 +148,8 @@ TEST_CASE("passes that are large enough to share give what one thread gives") {
         }
         const Decomposition<> shared = decompose(matrix, {.radius = shape.radius, .threads = 3});
         check_decomposition(matrix, shared);
-        CHECK(shared == decompose(matrix, {.radius = shape.radius, .threads = 1}));
+        CHECK(shared ==
+              decompose(matrix, {.radius = shape.radius, .threads = 1, .instruction_set = InstructionSet::portable}));
     }
 }
 

@@ -31,11 +31,11 @@ public:
     /// Appends to the list those columns of a row that some pattern has, and returns the row's whole size.
     using KnownColumns = FunctionRef<std::size_t(std::size_t, std::vector<Id>&)>;
 
-    IndexedPatterns(const RowList& patterns, std::size_t columns)
-        : space_(count_columns(patterns, columns), patterns.rows()),
-          patterns_(space_.encode(patterns, 1, resolve())),
+    IndexedPatterns(RowList patterns, std::size_t columns, const Runtime& runtime)
+        : space_(count_columns(patterns, columns, Team(runtime.workers)), patterns.rows()),
           sizes_(lengths(patterns)),
-          index_(patterns_, sizes_, space_.size(), no_id, 1) {
+          patterns_(space_.encode(std::move(patterns), runtime.workers, runtime.set)),
+          index_(patterns_, sizes_, space_.size(), no_id, runtime.workers) {
         index_.prepare_for_exact();
     }
     IndexedPatterns(const IndexedPatterns&) = delete;
@@ -82,8 +82,8 @@ private:
     }
 
     ColumnSpace space_;
-    RowList patterns_;
     std::vector<Id> sizes_;
+    RowList patterns_;
     PatternIndex index_;
 };
 
@@ -93,8 +93,9 @@ private:
 template <IndexType Index = std::uint32_t, Distance Measure = HammingDistance>
 class PatternMatcher {
 public:
-    /// Copies the patterns. Costs O(their ones).
-    explicit PatternMatcher(const SparseMatrix<Index>& patterns, Measure distance = {})
+    /// Copies the patterns. Costs O(their ones). Of `options`, only the threads and instruction set count.
+    explicit PatternMatcher(const SparseMatrix<Index>& patterns, Measure distance = {},
+                            const DecomposeOptions& options = {})
         : distance_(std::move(distance)), codes_(patterns.columns(), patterns.ones()) {
         static_cast<void>(detail::checked_cast<detail::Id>(patterns.rows() + 2, "the number of patterns"));
         detail::RowList coded{{patterns.offsets().begin(), patterns.offsets().end()}, {}};
@@ -102,7 +103,8 @@ public:
         for (const Index column : patterns.indices()) {
             coded.ids.push_back(codes_.add(column));
         }
-        patterns_ = std::make_shared<const detail::IndexedPatterns>(coded, codes_.size());
+        patterns_ = std::make_shared<const detail::IndexedPatterns>(std::move(coded), codes_.size(),
+                                                                    detail::runtime_of(options));
     }
 
     /// The exact nearest pattern of each row, the lowest numbered on a tie. A column that no pattern has is a mismatch.
@@ -134,7 +136,7 @@ private:
 template <BinaryMatrix Matrix, Distance Measure = HammingDistance>
 [[nodiscard]] NearestPatterns nearest_patterns(const SparseMatrix<typename Matrix::Index>& patterns, const Matrix& rows,
                                                const DecomposeOptions& options = {}, const Measure& distance = {}) {
-    return PatternMatcher<typename Matrix::Index, Measure>(patterns, distance)(rows, options);
+    return PatternMatcher<typename Matrix::Index, Measure>(patterns, distance, options)(rows, options);
 }
 
 }  // namespace catmotif

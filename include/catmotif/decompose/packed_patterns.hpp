@@ -1,102 +1,101 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include <catmotif/core/checked.hpp>
 #include <catmotif/core/cpu.hpp>
-#include <catmotif/decompose/signature.hpp>
+#include <catmotif/core/order.hpp>
+#include <catmotif/decompose/sliced_numbers.hpp>
 #include <catmotif/matrix/row_list.hpp>
 
 namespace catmotif::detail {
 
-/// So many patterns have their words side by side.
-inline constexpr std::size_t packed_block = 8;
-using PackedCounts = std::array<std::uint64_t, packed_block>;
-
-/// Counts the bits in which `row` differs from each pattern of a block. Returns whether any count is at most `most`.
-CATMOTIF_KERNEL inline bool compare_block(const std::uint64_t* words, std::span<const std::uint64_t> row,
-                                          std::size_t most, PackedCounts& counts, Portable /*set*/) noexcept {
-    counts = {};
-    for (const std::uint64_t word : row) {
-        for (std::uint64_t& count : counts) {
-            count += static_cast<std::uint64_t>(__builtin_popcountll(word ^ *words++));
-        }
-    }
-    return *std::min_element(counts.begin(), counts.end()) <= most;
-}
-
-#ifdef __x86_64__
-CATMOTIF_AVX2 inline bool compare_block(const std::uint64_t* words, std::span<const std::uint64_t> row,
-                                        std::size_t most, PackedCounts& counts, Avx2 /*set*/) noexcept {
-    FourWords low{};
-    FourWords high{};
-    for (const std::uint64_t word : row) {
-        FourWords theirs;
-        std::memcpy(&theirs, words, sizeof theirs);
-        low += count_bits(theirs ^ word);
-        std::memcpy(&theirs, words + 4, sizeof theirs);
-        high += count_bits(theirs ^ word);
-        words += packed_block;
-    }
-    std::memcpy(counts.data(), &low, sizeof low);
-    std::memcpy(&counts[4], &high, sizeof high);
-    return (at_most(low, most) | at_most(high, most)) != 0;
-}
-#endif
-
-/// Patterns as bits. An index rules out few patterns for a dense row that is far from all of them; comparing that row
-/// with every one, a word at a time, is then many times faster.
+/// For each column, a bit for each pattern. Adding up a row's columns then gives its overlap with hundreds of patterns
+/// at a time. That is quicker than an index where the patterns are few, or the row is far from all of them.
 class PackedPatterns {
 public:
     PackedPatterns() = default;
 
-    /// Takes the `chosen` of `patterns`; or none, if they are so sparse that bits would be the larger form by far.
-    PackedPatterns(const RowList& patterns, std::vector<Id> chosen, std::size_t columns) {
-        const std::size_t stride = divide_up(columns, 64);
-        const std::size_t mean_length = patterns.ids.size() / std::max<std::size_t>(patterns.rows(), 1);
-        if (stride > 2 * mean_length + 2) {
-            return;
-        }
-        stride_ = stride;
-        owners_ = std::move(chosen);
-        words_.resize(divide_up(owners_.size(), block) * block * stride);
-        for (std::size_t at = 0; at < owners_.size(); ++at) {
-            for (const Id column : patterns.row(owners_[at])) {
-                words_[(at / block * stride + column / 64) * block + at % block] |= bit_of(column);
-            }
-        }
-        patience_ = 4 + owners_.size() * (stride + 1) / (4 * mean_length + 128);
+    /// Whether the patterns are dense enough for bits not to be the larger form by far.
+    [[nodiscard]] static bool suit(const RowList& patterns, std::size_t columns) noexcept {
+        return columns * stride_for(patterns.rows()) <= 2 * (patterns.ids.size() + patterns.rows()) + 4096;
     }
 
-    /// The comparisons through an index that cost about half as much as a scan, or `no_id` if there can be no scan.
-    [[nodiscard]] std::size_t patience() const noexcept { return patience_; }
+    /// Takes the `chosen` of `patterns`, which have these true `sizes`.
+    PackedPatterns(const RowList& patterns, std::span<const Id> sizes, std::vector<Id> chosen, std::size_t columns)
+        : stride_(stride_for(chosen.size())), columns_(columns), owners_(std::move(chosen)) {
+        radix_sort(owners_, [&](Id pattern) { return sizes[pattern]; });
+        for (std::size_t at = 0; at < owners_.size(); ++at) {
+            longest_ = std::max(longest_, patterns.length(owners_[at]));
+            if (at % block == 0 || sizes[owners_[at]] != sizes_.ids.back()) {
+                sizes_.ids.push_back(sizes[owners_[at]]);
+            }
+            if ((at + 1) % block == 0 || at + 1 == owners_.size()) {
+                sizes_.close();
+            }
+        }
+        // After the columns come the digits of how much shorter than the longest each pattern is, and a line of zeros.
+        zeros_ = columns + static_cast<std::size_t>(std::bit_width(longest_));
+        words_.resize((zeros_ + 1) * stride_);
+        for (std::size_t at = 0; at < owners_.size(); ++at) {
+            const std::uint64_t bit = std::uint64_t{1} << (at % 64);
+            for (const Id column : patterns.row(owners_[at])) {
+                words_[column * stride_ + at / 64] |= bit;
+            }
+            for (std::size_t line = columns, rest = longest_ - patterns.length(owners_[at]); rest != 0;
+                 ++line, rest /= 2) {
+                words_[line * stride_ + at / 64] |= rest % 2 * bit;
+            }
+        }
+    }
+
+    /// About the vector additions in a scan of so many patterns, for a row of this length.
+    [[nodiscard]] static std::size_t cost(std::size_t patterns, std::size_t length) noexcept {
+        return divide_up(patterns, block) * (length + 12);
+    }
 
     /// Calls `visit(pattern, mismatches)` for each pattern whose mismatches with `row`, counted from `start`, are at
-    /// most `reach`. The visitor may lower that. `bits` is scratch space.
-    template <class Set, std::invocable<Id, std::size_t> Visit>
-    CATMOTIF_KERNEL void scan(std::span<const Id> row, std::size_t start, const std::size_t& reach,
-                              std::vector<std::uint64_t>& bits, Set set, Visit visit) const {
-        bits.assign(stride_, 0);
-        for (const Id column : row) {
-            bits[column / 64] |= bit_of(column);
+    /// most `reach(sizes)`, where `sizes` has the pattern's. The visitor returns whether it has lowered the reach.
+    /// `lines` is scratch space.
+    template <class Set, std::invocable<std::span<const Id>> Reach, std::predicate<Id, std::size_t> Visit>
+    CATMOTIF_KERNEL void scan(std::span<const Id> row, std::size_t start, std::vector<const std::uint64_t*>& lines,
+                              Set /*set*/, Reach reach, Visit visit) const {
+        lines.resize(divide_up(row.size(), 8) * 8);
+        for (std::size_t at = 0; at < lines.size(); ++at) {
+            lines[at] = line(at < row.size() ? row[at] : zeros_);
         }
-        const std::span<const std::uint64_t> packed = bits;
-        const std::size_t count = owners_.size();
-        const std::uint64_t* const words = words_.data();
-        PackedCounts counts;
-        for (std::size_t first = 0; first < count && start <= reach; first += block) {
-            if (compare_block(words + first * packed.size(), packed, reach - start, counts, set)) [[unlikely]] {
-                for (std::size_t at = first; at < std::min(first + block, count); ++at) {
-                    if (start + counts[at - first] <= reach) {
-                        visit(owners_[at], start + counts[at - first]);
+        // A pattern's mismatches are `most` less its sum: twice its overlap, plus how much shorter it is.
+        const std::size_t most = start + row.size() + longest_;
+        using Sums = SlicedNumbers<Set>;
+        Sums sums;
+        sums.digits = static_cast<std::size_t>(std::bit_width((longest_ + row.size()) | 8U));
+        for (std::size_t first = 0; first * 64 < owners_.size(); first += Sums::words) {
+            for (std::size_t k = 0; k < sums.digits; ++k) {
+                Sums::load(sums.digit[k], line(std::min(columns_ + k, zeros_)) + first);
+            }
+            sums.add_twice(lines, first);
+            const auto least = [&] { return most - std::min(most, reach(sizes_.row(first * 64 / block))); };
+            typename Sums::Bits chosen = ~typename Sums::Bits{};
+            if (!sums.keep_at_least(least(), chosen)) {
+                continue;
+            }
+            for (std::size_t word = 0; word < Sums::words; ++word) {
+                while (chosen[word] != 0) {
+                    const auto bit = static_cast<std::size_t>(std::countr_zero(std::uint64_t{chosen[word]}));
+                    const std::size_t at = (first + word) * 64 + bit;
+                    chosen[word] &= chosen[word] - 1;
+                    if (at >= owners_.size()) {
+                        return;
+                    }
+                    if (visit(owners_[at], most - sums.number(word, bit))) {
+                        sums.keep_at_least(least(), chosen);
                     }
                 }
             }
@@ -104,15 +103,23 @@ public:
     }
 
 private:
-    static constexpr std::size_t block = packed_block;
+    /// The patterns in the widest vector.
+    static constexpr std::size_t block = 256;
 
-    [[nodiscard]] static constexpr std::uint64_t bit_of(Id column) noexcept {
-        return std::uint64_t{1} << (column % 64);
+    [[nodiscard]] static std::size_t stride_for(std::size_t patterns) noexcept {
+        return divide_up(patterns, block) * (block / 64);
+    }
+
+    [[nodiscard]] const std::uint64_t* line(std::size_t number) const noexcept {
+        return words_.data() + number * stride_;
     }
 
     std::size_t stride_ = 0;
-    std::size_t patience_ = no_id;
-    std::vector<Id> owners_;
+    std::size_t columns_ = 0;
+    std::size_t zeros_ = 0;
+    std::size_t longest_ = 0;
+    std::vector<Id> owners_;  ///< By rising size, so that a block has few sizes, and a distance a tight reach for it.
+    RowList sizes_;           ///< Those in each block.
     std::vector<std::uint64_t> words_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -29,7 +30,7 @@ public:
     /// `reach` mismatches. Patterns that `left_out` flags are not indexed.
     PatternIndex(const RowList& patterns, std::span<const Id> sizes, std::size_t columns, std::size_t reach,
                  std::size_t workers, std::span<const std::uint8_t> left_out = {})
-        : patterns_(&patterns), sizes_(sizes), left_out_(left_out) {
+        : patterns_(&patterns), sizes_(sizes), left_out_(left_out), packs_(PackedPatterns::suit(patterns, columns)) {
         post(columns, reach, Team(workers));
         parallel_blocks(columns + 1, columns / (16 * workers) + 1, owners_.size() < Team::least_work ? 1 : workers,
                         [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) { order_lists(begin, end); });
@@ -45,7 +46,6 @@ public:
 
     /// Readies the index for exact searches that exclude no pattern.
     void prepare_for_exact() {
-        packed_ = PackedPatterns(*patterns_, not_left_out(), last_column());
         // Of the patterns that a row shares nothing with, only the first of each length and size can be its nearest.
         std::vector<Id> seen_at(
             distinct_sizes_.empty()
@@ -65,7 +65,12 @@ public:
     }
 
     [[nodiscard]] const RowList& patterns() const noexcept { return *patterns_; }
-    [[nodiscard]] const PackedPatterns& packed() const noexcept { return packed_; }
+    /// Whether the patterns can be had as bits too. Any thread may ask for those, and the first makes them.
+    [[nodiscard]] bool packs() const noexcept { return packs_; }
+    [[nodiscard]] const PackedPatterns& packed() const {
+        std::call_once(packing_, [&] { packed_ = PackedPatterns(*patterns_, sizes_, not_left_out(), last_column()); });
+        return packed_;
+    }
     [[nodiscard]] Id size_of(Id pattern) const noexcept { return sizes_[pattern]; }
     [[nodiscard]] std::span<const Id> distinct_sizes() const noexcept { return distinct_sizes_; }
     [[nodiscard]] Id last_column() const noexcept { return static_cast<Id>(starts_.size() - 2); }
@@ -160,7 +165,9 @@ private:
     const RowList* patterns_;
     std::span<const Id> sizes_;
     std::span<const std::uint8_t> left_out_;
-    PackedPatterns packed_;
+    bool packs_;
+    mutable std::once_flag packing_;
+    mutable PackedPatterns packed_;
     std::vector<Id> distinct_sizes_;
     std::vector<std::size_t> starts_;
     std::vector<std::uint64_t> postings_;

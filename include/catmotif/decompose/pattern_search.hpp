@@ -69,16 +69,13 @@ public:
         if (query.limit >= 0) {
             tighten(query.limit);
             dispatch(set_, [this](auto tag) CATMOTIF_KERNEL {
-                comparisons_left_ = effort_ == Effort::exact ? patience() : comparisons_cap;
-                // At a wide reach most postings pass the screen. So look first at those that are plainly alike.
-                std::size_t widest = query_.reach >= 16 ? std::min<std::size_t>(17, 2 * query_.ids.size() / 3) : no_id;
-                do {
-                    search(widest, tag);
-                } while (std::exchange(widest, no_id) < query_.reach && comparisons_left_ != 0 &&
-                         (effort_ == Effort::exact || best_.pattern == no_id));
-                if (effort_ == Effort::exact && comparisons_left_ == 0) {
-                    index_->packed().scan(query_.ids, query_.strangers, query_.reach, bits_, tag,
-                                          [this](Id pattern, std::size_t mismatches) { offer(pattern, mismatches); });
+                const std::size_t worth = comparisons_worth_a_scan();
+                const bool direct = effort_ == Effort::capped && worth < comparisons_cap / 2 && is_blind(query_.reach);
+                if (!direct) {
+                    search_lists(effort_ == Effort::exact ? patience(worth) : comparisons_cap, tag);
+                }
+                if (direct || (effort_ == Effort::exact && comparisons_left_ == 0)) {
+                    scan(tag);
                 }
             });
         }
@@ -113,10 +110,41 @@ private:
         std::size_t reach = 0;
     };
 
-    /// After a row that needed a scan, the next is likely to. Every 16th gives the index its full chance again.
-    [[nodiscard]] std::size_t patience() const noexcept {
-        return comparisons_left_ == 0 && visit_ % 16 != 1 ? index_->packed().patience() / 32 + 1
-                                                          : index_->packed().patience();
+    /// Whether the row is too long, and the reach too wide, for signatures to tell patterns apart.
+    [[nodiscard]] bool is_blind(std::size_t reach) const noexcept { return std::min(reach, query_.ids.size()) >= 24; }
+
+    /// The comparisons that cost about half as much as a scan, or `no_id` if there can be no scan.
+    [[nodiscard]] std::size_t comparisons_worth_a_scan() const noexcept {
+        const std::size_t length = query_.ids.size();
+        return index_->packs() ? 2 + PackedPatterns::cost(index_->patterns().rows(), length) / (length + 32) : no_id;
+    }
+
+    /// After a row that needed a scan, the next is likely to. Every 16th gives the lists their full chance again.
+    [[nodiscard]] std::size_t patience(std::size_t worth) const noexcept {
+        return comparisons_left_ == 0 && visit_ % 16 != 1 ? worth / 32 + 1 : worth;
+    }
+
+    template <class Set>
+    CATMOTIF_KERNEL void search_lists(std::size_t comparisons, Set set) {
+        comparisons_left_ = comparisons;
+        // At a wide reach most postings pass the screen. So look first at those that are plainly alike.
+        std::size_t widest = query_.reach >= 16 ? std::min<std::size_t>(17, 2 * query_.ids.size() / 3) : no_id;
+        do {
+            search(widest, set);
+        } while (std::exchange(widest, no_id) < query_.reach && comparisons_left_ != 0 &&
+                 (effort_ == Effort::exact || best_.pattern == no_id));
+    }
+
+    template <class Set>
+    CATMOTIF_KERNEL void scan(Set set) {
+        const auto reach = [this](std::span<const Id> sizes) {
+            return metric_.xor_invariant()
+                       ? query_.reach
+                       : std::min(query_.reach, metric_.reach(query_.size, sizes, std::max(query_.limit, 0.0)));
+        };
+        index_->packed().scan(
+            query_.ids, query_.strangers, lines_, set, reach,
+            [this](Id pattern, std::size_t mismatches) { return is_eligible(pattern) && offer(pattern, mismatches); });
     }
 
     /// The most postings to read for a row's column `at`. A near pattern nearly always has one of the first few.
@@ -133,9 +161,8 @@ private:
         for (const Id column : ids) {
             signature ^= signature_of(column);
         }
-        // Signatures tell long rows apart no further. But a near pattern is in many of the row's lists, and others in
-        // one.
-        const bool second_sight = effort_ == Effort::capped && std::min(widest, query_.reach) >= 24 && ids.size() >= 24;
+        // Where signatures fail, a near pattern is still in many of the row's lists, and others in one.
+        const bool second_sight = effort_ == Effort::capped && is_blind(std::min(widest, query_.reach));
         const auto reach = [&] { return std::min(widest, query_.reach); };
         for (std::size_t at = 0, before = query_.strangers; at <= ids.size() && before <= reach(); ++at, ++before) {
             const Id column = at < ids.size() ? ids[at] : index_->last_column();
@@ -172,8 +199,7 @@ private:
 
     /// Compares a pattern that has at least `least` mismatches. Returns whether to go on.
     bool consider(Id pattern, std::size_t least) {
-        if (least > query_.reach || pattern == query_.excluded || visited_[pattern] == visit_ ||
-            (!dropped_.empty() && dropped_[pattern] != 0)) {
+        if (least > query_.reach || visited_[pattern] == visit_ || !is_eligible(pattern)) {
             return true;
         }
         visited_[pattern] = visit_;
@@ -188,12 +214,19 @@ private:
         return --comparisons_left_ != 0 && query_.limit >= 0;
     }
 
-    void offer(Id pattern, std::size_t mismatches) {
-        if (const double distance = metric_(query_.size, index_->size_of(pattern), mismatches);
-            mismatches <= query_.reach && beats(distance, pattern)) {
-            best_ = {pattern, static_cast<Id>(mismatches), distance};
-            tighten(effort_ == Effort::exact ? distance : metric_.below(distance));
+    [[nodiscard]] bool is_eligible(Id pattern) const noexcept {
+        return pattern != query_.excluded && (dropped_.empty() || dropped_[pattern] == 0);
+    }
+
+    /// Returns whether the pattern is the best so far.
+    bool offer(Id pattern, std::size_t mismatches) {
+        const double distance = metric_(query_.size, index_->size_of(pattern), mismatches);
+        if (mismatches > query_.reach || !beats(distance, pattern)) {
+            return false;
         }
+        best_ = {pattern, static_cast<Id>(mismatches), distance};
+        tighten(effort_ == Effort::exact ? distance : metric_.below(distance));
+        return true;
     }
 
     [[nodiscard]] bool beats(double distance, Id pattern) const noexcept {
@@ -227,7 +260,7 @@ private:
     PatternMatch best_;
     std::size_t comparisons_left_ = 0;
     ColumnMarks marks_;
-    std::vector<std::uint64_t> bits_;
+    std::vector<const std::uint64_t*> lines_;
     std::vector<Id> visited_;
     std::vector<Id> sighted_;
     std::vector<KnownReach> reaches_;

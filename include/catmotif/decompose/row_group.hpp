@@ -60,10 +60,13 @@ public:
                            [&](Id row) { return sum += weight(row); });
         }
         while (true) {
-            const auto hit = std::upper_bound(running_weights_.begin(), running_weights_.end(),
-                                              random.below(running_weights_.back()));
-            if (const Id row = drawn_[static_cast<std::size_t>(hit - running_weights_.begin())];
-                matrix_->is_left(row)) {
+            const Weight copy = random.below(running_weights_.back());
+            // Each row has at least one copy, which bounds the search: wholly, where no row has more.
+            const Weight extra = running_weights_.back() - drawn_.size();
+            const Weight* const sums = running_weights_.data();
+            const Weight* const hit = std::upper_bound(sums + (copy - std::min(copy, extra)),
+                                                       sums + std::min<Weight>(copy, drawn_.size()), copy);
+            if (const Id row = drawn_[static_cast<std::size_t>(hit - sums)]; matrix_->is_left(row)) {
                 return row;
             }
         }
