@@ -91,8 +91,10 @@ TEST_CASE("Huge results are counted, and never listed") {
     std::size_t rules = 0;
     for_each_rule(basket, {.min_count = 1, .max_length = 2}, [&](const Rule&) { ++rules; });
     CHECK(rules == 1980);
-    CHECK(count_itemsets(basket, {.min_count = 1, .algorithm = MiningAlgorithm::apriori}) ==
-          (std::uint64_t{1} << 45U) - 1);
+    MiningOptions apriori{.min_count = 1, .algorithm = MiningAlgorithm::apriori};
+    CHECK_THROWS_AS(count_itemsets(basket, apriori), TooManyResults);
+    apriori.max_results = MiningOptions::unlimited;
+    CHECK(count_itemsets(basket, apriori) == (std::uint64_t{1} << 45U) - 1);
     CHECK(Miner(basket, {.min_count = 1}).verify_on(one_basket(40)).survey<Itemset>().count ==
           (std::uint64_t{1} << 40U) - 1);
 }

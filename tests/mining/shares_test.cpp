@@ -69,4 +69,9 @@ TEST_CASE("Shares agree on the common items, and sum their classes") {
            in_order(find_itemsets(matrix, options))));
 }
 
+TEST_CASE("A runaway in one share stops them all") {
+    const SparseMatrix<> matrix = Shape{1, 45, 1}.draw(0);
+    CHECK_THROWS_AS(mine_in_threads(matrix, {0, 1}, {.min_count = 1, .threads = 1}), TooManyResults);
+}
+
 }  // namespace catmotif::test

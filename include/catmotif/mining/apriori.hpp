@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <catmotif/core/function_ref.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/core/progress.hpp>
 #include <catmotif/mining/candidates.hpp>
@@ -36,6 +35,7 @@ public:
           least_(sum_ ? 1 : rows.order.min_count()),
           tree_(rows.order, {rows.order, rows.table, [&](std::span<Weight> counts) { complete(counts); }}, max_bytes),
           groups_(rows.table, rows.order.size(), least_, tree_.common(), workers_, set_),
+          scratch_(workers_),
           cursors_(workers_),
           meter_(options.progress, "counting candidates", 0),
           max_length_(options.deciding_length()) {}
@@ -77,15 +77,13 @@ private:
     /// Every pair of frequent items is a candidate, so pairs are tallied from the rows instead. `take` gets, on any
     /// worker, each single item's node with each node before it that shares enough rows, and their count.
     template <class Take>
-    void tally_pairs(Id begin, Id end, Take take) const {
+    void tally_pairs(Id begin, Id end, Take take) {
         const ListTable& table = groups_.table();
-        struct alignas(64) Scratch : ItemGroups::Scratch {};
-        std::vector<Scratch> scratch(table.worth(workers_));
-        parallel_for(end - begin, scratch.size(), [&](std::size_t index, std::size_t worker) {
+        parallel_for(end - begin, table.worth(workers_), [&](std::size_t index, std::size_t worker) {
             const auto node = static_cast<Id>(begin + index);
             const Id rank = tree_.rank(node);
-            ListSelection& selection = scratch[worker].selection;
-            Extensions& found = scratch[worker].found;
+            ListSelection& selection = scratch_[worker].selection;
+            Extensions& found = scratch_[worker].found;
             dispatch(set_, [&](auto set) CATMOTIF_KERNEL { selection.select(table, rank, false, set); });
             selection.tally(rank, rank, least_, found, set_);
             for (std::size_t at = 0; at < found.size; ++at) {
@@ -94,14 +92,21 @@ private:
                 }
             }
         });
+        meter_.advance(end - begin);
     }
 
+    /// A few items at a time, so that the tree's limit is met before their pairs fill the memory.
     void add_pairs(Id end) {
-        std::vector<std::vector<std::pair<Id, Weight>>> pairs(end);
-        tally_pairs(1, end, [&](Id node, Id other, Weight count) { pairs[node].emplace_back(other, count); });
-        for (Id node = 1; node < end; ++node) {
-            for (const auto& [other, count] : pairs[node]) {
-                tree_.add(node, tree_.rank(other), count);
+        constexpr Id stretch = 256;
+        std::vector<std::vector<std::pair<Id, Weight>>> pairs(stretch);
+        for (Id first = 1; first < end; first += stretch) {
+            tally_pairs(first, std::min(end, first + stretch),
+                        [&](Id node, Id other, Weight count) { pairs[node - first].emplace_back(other, count); });
+            for (Id at = 0; at < stretch; ++at) {
+                for (const auto& [other, count] : pairs[at]) {
+                    tree_.add(first + at, tree_.rank(other), count);
+                }
+                pairs[at].clear();
             }
         }
     }
@@ -228,6 +233,7 @@ private:
     Weight least_;  // A count below this, in the rows at hand, cannot add up to a frequent one.
     ItemsetTree tree_;
     ItemGroups groups_;
+    std::vector<ItemGroups::Scratch> scratch_;
     std::vector<GroupCursor> cursors_;
     ProgressMeter meter_;
     std::size_t max_length_;

@@ -38,7 +38,7 @@ struct ItemGroup {
 /// Groups are made when first needed, by any thread, and kept in no more memory than the rows take, or 64 MB.
 class ItemGroups {
 public:
-    struct Scratch {
+    struct alignas(64) Scratch {
         ListSelection selection;
         Extensions found;
         ListTable lists;
@@ -125,7 +125,7 @@ private:
 };
 
 /// One worker's place in the groups of one index.
-class alignas(64) GroupCursor {
+class GroupCursor {
 public:
     const ItemGroup& enter(const ItemGroups& groups, Id rank) {
         if (group_ && rank == rank_) {

@@ -15,6 +15,7 @@
 #include <catmotif/mining/listing.hpp>
 #include <catmotif/mining/options.hpp>
 #include <catmotif/mining/results.hpp>
+#include <catmotif/mining/runaway.hpp>
 #include <catmotif/mining/search.hpp>
 #include <catmotif/mining/spares.hpp>
 #include <catmotif/mining/surveyor.hpp>
@@ -95,6 +96,9 @@ public:
 private:
     [[nodiscard]] std::shared_ptr<const detail::ItemsetSearch> search_of(detail::RankedRows rows) const {
         if (options_.algorithm == MiningAlgorithm::apriori) {
+            if (options_.max_results != MiningOptions::unlimited) {
+                detail::refuse_runaway(rows, options_, [](std::span<Weight> /*counts*/) {});
+            }
             return std::make_shared<detail::ItemsetSearch>(detail::Apriori(rows, options_).run(), options_);
         }
         return std::make_shared<detail::ItemsetSearch>(std::move(rows), options_);

@@ -9,13 +9,14 @@
 #include <catmotif/core/checked.hpp>
 #include <catmotif/mining/apriori.hpp>
 #include <catmotif/mining/miner.hpp>
+#include <catmotif/mining/runaway.hpp>
 
 namespace catmotif {
 
 /// Mines rows that are split among several parties, such as machines, of which each calls this with its own share, over
 /// the same columns. No row leaves its share: all grow the same candidates level by level, and add up their counts.
 /// Each gets a miner with the results, in the order, of mining all rows at once. As under Apriori, each holds the tree
-/// of all frequent itemsets, and all throw TooManyResults if that outgrows its limit.
+/// of all frequent itemsets, and all throw TooManyResults if there are too many for it.
 template <BinaryMatrix Matrix>
 [[nodiscard]] Miner mine_shares(const Matrix& share, const MiningOptions& options, const SumOverShares& sum) {
     using namespace detail;
@@ -37,6 +38,12 @@ template <BinaryMatrix Matrix>
         sum(all);
         return ItemOrder(columns, all, total, min_count);
     });
+
+    // What is frequent in one share alone is frequent in all.
+    MiningOptions alone = options;
+    alone.support.reset();
+    alone.min_count = min_count;
+    refuse_runaway(rank_rows(share, alone), alone, sum);
     return {Apriori(rows, options, sum).run(), options};
 }
 

@@ -115,7 +115,7 @@ private:
     void add_rules(std::size_t families, std::size_t implied, std::size_t heads, std::size_t spare) {
         add(heads * count_subsets(implied, spare));
         if (implied != 0) {
-            add(families * implied * count_subsets(implied - 1, spare));
+            add(Uint128{families} * implied * count_subsets(implied - 1, spare));
         }
     }
 
