@@ -47,6 +47,7 @@ public:
         }
     }
 
+    void reserve(std::size_t size) { bytes_.reserve(size); }
     void real(double value) { fixed(std::bit_cast<std::uint64_t>(value)); }
     void raw(std::string_view bytes) { bytes_ += bytes; }
 

@@ -94,6 +94,7 @@ public:
             refuse_count("the size of the model", max_model_bytes);
         }
         ByteWriter out;
+        out.reserve(size);
         out.raw(model_magic);
         out.fixed(model_format_version, 4);
         out.fixed(static_cast<std::uint64_t>(kind_), 4);

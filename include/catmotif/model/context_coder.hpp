@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <catmotif/core/cpu.hpp>
 #include <catmotif/model/range_coder.hpp>
 
 // Every constant here is part of the model file's format. All arithmetic is in integers, so every processor agrees.
@@ -21,6 +22,7 @@ struct OddsTables {
     std::array<std::uint16_t, 2 * most + 1> chance{};  ///< In 65536ths, by log-odds + `most`.
     std::array<std::int16_t, 4096> odds{};             ///< By chance in 4096ths.
     std::array<std::uint16_t, 256> rate{};             ///< 1 / (n + 1.5) in 65536ths, after n sightings.
+    std::array<std::uint8_t, 256> trust{};             ///< From 0 to 3, after n sightings.
 
     constexpr OddsTables() {
         constexpr std::uint64_t one = std::uint64_t{1} << 32U;
@@ -38,6 +40,7 @@ struct OddsTables {
         }
         for (std::size_t n = 0; n < rate.size(); ++n) {
             rate[n] = static_cast<std::uint16_t>(131072 / (2 * n + 3));
+            trust[n] = static_cast<std::uint8_t>(int{n > 1} + int{n > 5} + int{n > 31});
         }
     }
 };
@@ -62,17 +65,19 @@ class ContextCoder {
 public:
     using Contexts = std::array<std::uint64_t, 3>;
 
-    /// `expected` is about the number of calls to come. It sizes the table of contexts, and is coded first.
+    /// `expected` is about the number of calls to come. It sizes the table of contexts, and is coded first. The format
+    /// allows 16 MiB, but past 2 MiB a table saves under 1% of the bytes, and waiting for it takes 60% longer.
     ContextCoder(Coder& coder, std::uint64_t expected)
         : coder_(&coder),
           line_bits_(10 + static_cast<unsigned>(
-                              coder.uniform(std::min<std::uint64_t>(std::bit_width(expected >> 10U), 8), 9))),
+                              coder.uniform(std::min<std::uint64_t>(std::bit_width(expected >> 10U), 5), 9))),
           lines_(std::size_t{1} << line_bits_) {}
 
     [[nodiscard]] Coder& plain() const noexcept { return *coder_; }
 
     bool bit(bool value, Topic topic, const Contexts& contexts) {
         Cells cells{};
+#pragma GCC unroll 3
         for (std::size_t i = 0; i < cells.size(); ++i) {
             const std::uint64_t hash = context_of(contexts[i], i, static_cast<int>(topic));
             cells[i] = &lines_[hash >> (64 - line_bits_)].cells[(hash >> 32U) & 15U];
@@ -120,6 +125,7 @@ private:
 
     [[nodiscard]] Cells lines_of(Topic topic, const Contexts& contexts, std::uint64_t prefix) noexcept {
         Cells cells{};
+#pragma GCC unroll 3
         for (std::size_t i = 0; i < cells.size(); ++i) {
             const std::uint64_t hash = context_of(contexts[i], prefix << 8U | static_cast<unsigned>(topic) << 2U | i);
             cells[i] = lines_[hash >> (64 - line_bits_)].cells.data();
@@ -127,7 +133,7 @@ private:
         return cells;
     }
 
-    std::uint64_t nibble(std::uint64_t value, std::uint64_t bits, const Cells& cells, std::size_t mixer) {
+    std::uint64_t nibble(std::uint64_t value, std::uint64_t bits, const Cells cells, std::size_t mixer) {
         std::size_t node = 1;
         for (std::uint64_t left = bits; left-- > 0;) {
             node = 2 * node + static_cast<std::size_t>(mix(((value >> left) & 1U) != 0, cells, node, mixer));
@@ -135,14 +141,11 @@ private:
         return node - (std::size_t{1} << bits);
     }
 
-    /// How far a cell's count says to trust it, from 0 to 3.
-    [[nodiscard]] static std::size_t trust(std::int32_t cell) noexcept {
-        const std::int32_t count = cell & 255;
-        return (count > 1 ? 1U : 0U) + (count > 5 ? 1U : 0U) + (count > 31 ? 1U : 0U);
-    }
-
-    bool mix(bool value, const Cells& cells, std::size_t node, std::size_t mixer) {
-        auto& weights = weights_[mixer * 16 + trust(cells[0][node]) * 4 + trust(cells[1][node])].of;
+    CATMOTIF_KERNEL bool mix(bool value, const Cells& cells, std::size_t node, std::size_t mixer) {
+        const auto trust = [&](std::size_t i) {
+            return std::size_t{odds_tables.trust[static_cast<std::uint8_t>(cells[i][node])]};
+        };
+        auto& weights = weights_[mixer * 16 + trust(0) * 4 + trust(1)].of;
         std::array<std::int32_t, 3> odds{};
         std::int64_t sum = 0;
 #pragma GCC unroll 3
@@ -155,8 +158,9 @@ private:
         const std::uint16_t chance = odds_tables.chance[static_cast<std::size_t>(at + OddsTables::most)];
         value = coder_->bit(value, chance);
 
-        const std::int32_t error = (value ? 65536 : 0) - chance;
-        const std::int64_t target = value ? (1 << 23) - 1 : -(1 << 23);
+        // No branch takes the bit, which is as hard for the processor to predict as for the coder.
+        const std::int32_t error = (std::int32_t{value} << 16) - chance;
+        const std::int64_t target = -std::int64_t{value} ^ -(1 << 23);
 #pragma GCC unroll 3
         for (std::size_t i = 0; i < 3; ++i) {
             // Wraps rather than overflows, whatever a damaged file drives it to.

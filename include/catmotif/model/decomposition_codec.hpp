@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -27,13 +29,18 @@ namespace catmotif::detail {
     for (std::size_t i = 0; i < picks.size(); ++i) {
         offsets[i + 1] = offsets[i] + rows.row(picks[i]).size();
     }
-    std::vector<Id> indices(offsets.back());
+    std::vector<Id> indices = large_vector<Id>(offsets.back(), Team(workers));
     parallel_blocks(picks.size(), 16384, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
         for (std::size_t i = begin; i < end; ++i) {
             std::ranges::copy(rows.row(picks[i]), indices.data() + offsets[i]);
         }
     });
     return {Trusted{}, rows.columns(), std::move(offsets), std::move(indices)};
+}
+
+/// Runs steps that share nothing, on threads if they have about `size` numbers to code, and that is worth starting one.
+inline void side_by_side(std::size_t size, std::size_t workers, const std::vector<std::function<void()>>& steps) {
+    parallel_for(steps.size(), size < 10'000 ? 1 : workers, [&](std::size_t step, std::size_t) { steps[step](); });
 }
 
 /// All of a decomposition but its labels and the patterns' columns.
@@ -113,18 +120,20 @@ inline void write_decomposition(ModelWriter& model, const Decomposition<>& resul
     head.real(result.radius());
     head.number(result.errors());
     ByteWriter& labels = model.section("ORDR");
-    // Starting a thread takes longer than coding a small model.
-    parallel_for(2, order.labels.size() < 10'000 ? 1 : workers, [&](std::size_t part, std::size_t) {
+    std::string packed_groups;
+    ByteWriter plain_patterns;
+    const auto pack = [](auto& part, std::size_t limit) {
         RangeEncoder encoder;
-        if (part == 0) {
-            groups.code(encoder, given.columns());
-        } else {
-            order.code(encoder, given.rows());
-        }
-        (part == 0 ? head : labels).text(std::move(encoder).finish());
-    });
+        part.code(encoder, limit);
+        return std::move(encoder).finish();
+    };
+    side_by_side(
+        order.labels.size(), workers,
+        {[&] { packed_groups = pack(groups, given.columns()); }, [&] { labels.text(pack(order, given.rows())); },
+         [&] { rows == nullptr ? write_plain_sets(plain_patterns, given) : void(); }});
+    head.text(packed_groups);
     if (rows == nullptr) {
-        write_plain_sets(head, given);
+        head.raw(plain_patterns.view());
         return;
     }
     const auto none = [](std::size_t) { return std::span<const Id>(); };
@@ -146,13 +155,26 @@ inline void write_decomposition(ModelWriter& model, const Decomposition<>& resul
     const Fit fit{.radius = head.real(), .errors = head.number()};
     ByteReader::require(fit.radius >= 0, "its radius is below 0");
     PackedGroups groups;
-    RangeDecoder group_decoder(head.text());
-    groups.code(group_decoder, columns);
+    PackedOrder order;
+    RowList patterns;
+    const auto read_groups = [&, bytes = head.text()] {
+        RangeDecoder decoder(bytes);
+        groups.code(decoder, columns);
+    };
+    const auto read_order = [&] {
+        RangeDecoder decoder(labels.text());
+        labels.finish();
+        const std::size_t distinct = order.code(decoder, count);
+        ByteReader::require(distinct == (mismatches ? order.labels.size() : 0), "its rows and labels differ in number");
+    };
+    side_by_side(count + labels.left(), workers,
+                 {read_groups, [&] { labelled ? read_order() : void(); },
+                  [&] { patterns = mismatches ? RowList() : read_plain_sets(head, count); }});
     Hierarchy hierarchy(count, std::move(groups.parents));
-
-    const auto none = [](std::size_t) { return std::span<const Id>(); };
-    RowList patterns = mismatches ? read_sets(head, count, {groups.ranking.size(), none, workers, &options.progress})
-                                  : read_plain_sets(head, count);
+    if (mismatches) {
+        const auto none = [](std::size_t) { return std::span<const Id>(); };
+        patterns = read_sets(head, count, {groups.ranking.size(), none, workers, &options.progress});
+    }
     const auto as_matrix = [&](RowList sets, std::vector<Weight> weights) {
         if (mismatches) {
             renumber_sets(sets, groups.ranking, options);
@@ -163,13 +185,6 @@ inline void write_decomposition(ModelWriter& model, const Decomposition<>& resul
     radix_sort(sorted, [](Id column) { return column; });
     ByteReader::require(std::ranges::adjacent_find(sorted) == sorted.end(), "a column stands twice");
 
-    PackedOrder order;
-    if (labelled) {
-        RangeDecoder decoder(labels.text());
-        labels.finish();
-        const std::size_t distinct = order.code(decoder, count);
-        ByteReader::require(distinct == (mismatches ? order.labels.size() : 0), "its rows and labels differ in number");
-    }
     if (labelled && mismatches) {
         const auto pattern_of = [&](std::size_t row) { return patterns.row(order.labels[row]); };
         RowList distinct = read_sets(*mismatches, order.labels.size(),

@@ -30,7 +30,8 @@ public:
     /// One bit, whose chance of being set is `chance` / 65536, neither 0 nor 1.
     bool bit(bool value, std::uint32_t chance) {
         const std::uint64_t bound = (range_ >> 16U) * chance;
-        narrow(value ? 0 : bound, value ? bound : range_ - bound);
+        const std::uint64_t clear = std::uint64_t{value} - 1;
+        narrow(bound & clear, bound + ((range_ - 2 * bound) & clear));
         return value;
     }
 
@@ -56,9 +57,8 @@ public:
 private:
     void narrow(std::uint64_t start, std::uint64_t size) {
         low_ += start;
-        for (std::size_t at = bytes_.size(), carry = low_ < start; carry != 0; carry = bytes_[at] == 0) {
-            --at;
-            bytes_[at] = static_cast<char>(static_cast<unsigned char>(bytes_[at]) + 1);
+        if (low_ < start) {
+            carry();
         }
         range_ = size;
         if (range_ < range_floor) {
@@ -67,7 +67,13 @@ private:
         }
     }
 
-    void shift() {
+    [[gnu::noinline]] void carry() {
+        for (auto byte = bytes_.rbegin(); (*byte = static_cast<char>(static_cast<unsigned char>(*byte) + 1)) == 0;) {
+            ++byte;
+        }
+    }
+
+    [[gnu::noinline]] void shift() {
         for (int byte = 0; byte < 4; ++byte, low_ <<= 8U) {
             bytes_.push_back(static_cast<char>(low_ >> 56U));
         }
@@ -91,7 +97,8 @@ public:
     bool bit(bool /*unused*/, std::uint32_t chance) {
         const std::uint64_t bound = (range_ >> 16U) * chance;
         const bool value = code_ < bound;
-        narrow(value ? 0 : bound, value ? bound : range_ - bound);
+        const std::uint64_t clear = std::uint64_t{value} - 1;
+        narrow(bound & clear, bound + ((range_ - 2 * bound) & clear));
         return value;
     }
 
@@ -129,7 +136,7 @@ private:
         }
     }
 
-    void shift() {
+    [[gnu::noinline]] void shift() {
         if (bytes_.size() < 4) {
             refuse_packed_data();
         }

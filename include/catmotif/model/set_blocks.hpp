@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <span>
 #include <string>
 #include <utility>
@@ -84,10 +86,11 @@ inline void write_sets(ByteWriter& out, const RowList& sets, const SetList& list
         meter.advance(1, worker);
     });
     RowList sets;
+    sets.offsets.reserve(count + 1);
+    sets.ids.reserve(std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(),
+                                           [](const RowList& part) { return part.ids.size(); }));
     for (RowList& part : parts) {
-        for (std::size_t set = 0; set < part.rows(); ++set) {
-            sets.add(part.row(set));
-        }
+        sets.append(part, Team());
         part = {};
     }
     return sets;
@@ -95,6 +98,7 @@ inline void write_sets(ByteWriter& out, const RowList& sets, const SetList& list
 
 /// The rows of a matrix as plain gaps, which take more space and far less time.
 inline void write_plain_sets(ByteWriter& out, const SparseMatrix<>& sets) {
+    out.reserve(3 * sets.ones() + sets.rows());
     for (std::size_t set = 0; set < sets.rows(); ++set) {
         out.number(sets.row(set).size());
         Id last = 0;
@@ -107,6 +111,7 @@ inline void write_plain_sets(ByteWriter& out, const SparseMatrix<>& sets) {
 /// Reads the rest of a section, which must hold `count` sets. Throws ModelError.
 [[nodiscard]] inline RowList read_plain_sets(ByteReader in, std::size_t count) {
     RowList sets;
+    sets.ids.reserve(in.left());
     while (sets.rows() < count) {
         Id last = 0;
         for (std::size_t left = in.count(); left != 0; --left) {

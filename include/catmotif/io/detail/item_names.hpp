@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/core/pages.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/io/dataset.hpp>
 #include <catmotif/io/detail/doubts.hpp>
@@ -56,7 +57,7 @@ public:
             return names_->is_value(place) && std::in_range<std::uint32_t>(names_->value(place));
         });
         const std::size_t first = small.size();
-        small.resize(first + narrow);
+        resize_large(small, first + narrow, Team(workers_));
         std::vector<std::uint64_t> large(values - narrow);
         parallel_blocks(values, 1U << 15U, workers_, [&](std::size_t begin, std::size_t end, std::size_t) {
             for (std::size_t i = begin; i < end; ++i) {

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/core/pages.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/io/detail/byte_masks.hpp>
 #include <catmotif/io/detail/name_list.hpp>
@@ -255,7 +256,8 @@ struct NameOrder {
     std::vector<std::uint32_t> places;  ///< Where each stands in the list; one of its places, if it has several.
     std::vector<std::uint32_t> ranks;   ///< Which of them stands at each place.
 
-    NameOrder(const NameList& names, std::size_t workers) : places(sorted_places(names, workers)), ranks(names.size()) {
+    NameOrder(const NameList& names, std::size_t workers)
+        : places(sorted_places(names, workers)), ranks(large_vector<std::uint32_t>(names.size(), Team(workers))) {
         const auto is_new = [](std::uint32_t place) { return place < NameSorter::repeat; };
         constexpr std::size_t block = NameSorter::cached;
         std::vector<std::uint32_t> counts{0};
@@ -276,11 +278,9 @@ struct NameOrder {
 
 private:
     [[nodiscard]] static std::vector<std::uint32_t> sorted_places(const NameList& names, std::size_t workers) {
-        std::vector<NameSorter::Keyed> keyed;
-        keyed.reserve(names.size());
-        for (std::uint32_t place = 0; place < names.size(); ++place) {
-            keyed.push_back({0, 0, place});
-        }
+        const Team team(workers);
+        std::vector<NameSorter::Keyed> keyed = large_vector<NameSorter::Keyed>(names.size(), team);
+        team.for_each(keyed.size(), [&](std::size_t place) { keyed[place].place = static_cast<std::uint32_t>(place); });
         const std::vector<NameSorter::Run> runs =
             NameSorter(names, workers).sort({keyed}, std::max(keyed.size() / 8, NameSorter::cached / 2));
         parallel_blocks(runs.size(), runs.size() / 64 + 1, workers,
@@ -289,7 +289,9 @@ private:
                                 sorter.sort(runs[begin], 1);
                             }
                         });
-        return {keyed.begin(), keyed.end()};
+        std::vector<std::uint32_t> sorted = large_vector<std::uint32_t>(keyed.size(), team);
+        team.for_each(keyed.size(), [&](std::size_t i) { sorted[i] = keyed[i].place; });
+        return sorted;
     }
 };
 
