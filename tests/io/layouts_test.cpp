@@ -91,6 +91,8 @@ TEST_CASE("a model's options read another file as the first was read") {
         with_settings({}, read_settings(parse_matrix("p;x;s\ne;x;y\n", {.class_column = "1"}).options));
     CHECK(rows("e;b;s\n", reuse_options(stored)) == "{2=b|3=s}/e");
     CHECK(rows("b;s\n", reuse_options(stored)) == "{2=b|3=s}");
+    CHECK(rows("e,b,s\n", reuse_options(stored)) == "{2=b|3=s}/e");
+    CHECK(rows("sep=|\ne|b;c|s\n", reuse_options(stored)) == "{2=b;c|3=s}/e");
 
     // That file had no header, and these have one.
     const std::string many = repeated("e;b;s\np;x;y\n", 4);

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include <catmotif/io/safe_text.hpp>
+
 // Numbers for people.
 
 namespace catmotif::detail {
@@ -22,7 +24,7 @@ namespace catmotif::detail {
 
 /// "1,234 rows".
 [[nodiscard]] inline std::string counted(std::uint64_t count, std::string_view noun) {
-    return grouped(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+    return grouped(count) + ' ' + noun_for(count, noun);
 }
 
 /// "0.125", with `places` decimals.

@@ -58,7 +58,8 @@ struct ReadOptions {
 
     /// Set when these options come from a model. The file may then lack the columns that they name, `item` aside.
     bool reused{};
-    bool header_presumed{};  ///< `header` tells only of the model's file, so a first line may show otherwise.
+    bool header_presumed{};     ///< `header` tells only of the model's file, so a first line may show otherwise.
+    bool separator_presumed{};  ///< So does `separator`: a table that lacks it may have another.
     std::vector<std::string> demanded{};  ///< The columns that it must have all the same, since a user gave them.
     std::size_t width{};  ///< The cells in a line of the model's file, if it had no header to show which is lacking.
     Decompressor gzip{};  ///< `catmotif::gunzip`, from <catmotif/io/gzip.hpp>, to read gzip files.
@@ -177,6 +178,7 @@ inline constexpr std::array<std::pair<std::string_view, char>, 6> separator_word
     ReadOptions options = given;
     options.reused = true;
     options.header_presumed = !given.header.has_value();
+    options.separator_presumed = given.separator == 0;
     options.demanded = detail::given_columns(given);
     const std::vector<ReadSetting> overrides = read_settings(given);
     std::vector<ReadSetting> kept = read_settings(stored);

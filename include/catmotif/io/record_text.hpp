@@ -6,8 +6,8 @@
 #include <ranges>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include <catmotif/io/names.hpp>
 #include <catmotif/io/safe_text.hpp>
 
 namespace catmotif {
@@ -79,29 +79,26 @@ public:
     static constexpr std::size_t overread = 32;
 
     /// From any list of texts, such as `Names` or a vector of strings.
-    template <std::ranges::sized_range Texts>
+    template <std::ranges::input_range Texts>
     ListNames(RecordFormat format, const Texts& names) {
-        starts_.reserve(std::ranges::size(names) + 1);
+        std::string text;
         for (const auto& name : names) {
+            text.clear();
             if (format == RecordFormat::csv) {
-                detail::append_csv_quoted(text_, name, ",{}\\");
+                detail::append_csv_quoted(text, name, ",{}\\");
             } else {
-                detail::append_text(text_, format, name);
+                detail::append_text(text, format, name);
             }
-            text_ += ',';
-            starts_.push_back(text_.size());
+            texts_.push_back(text += ',');
         }
-        text_.append(overread, '\0');
+        texts_.push_back(std::string(overread, '\0'));
     }
 
     /// An item as it is written, with a comma after it.
-    [[nodiscard]] std::string_view operator[](std::size_t item) const noexcept {
-        return {text_.data() + starts_[item], starts_[item + 1] - starts_[item]};
-    }
+    [[nodiscard]] std::string_view operator[](std::size_t item) const noexcept { return texts_[item]; }
 
 private:
-    std::string text_;
-    std::vector<std::size_t> starts_{0};
+    detail::TextList texts_;
 };
 
 }  // namespace catmotif

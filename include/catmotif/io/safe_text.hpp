@@ -84,9 +84,13 @@ namespace detail {
     return '"' + terminal_safe(text.substr(0, most)) + (text.size() > most ? "...\"" : "\"");
 }
 
+[[nodiscard]] inline std::string noun_for(unsigned long long count, std::string_view noun) {
+    return std::string(noun) + (count == 1 ? "" : "s");
+}
+
 /// "1 row", "2 rows".
 [[nodiscard]] inline std::string count_of(unsigned long long count, std::string_view noun) {
-    return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+    return std::to_string(count) + ' ' + noun_for(count, noun);
 }
 
 }  // namespace detail

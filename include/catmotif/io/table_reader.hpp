@@ -16,6 +16,7 @@
 #include <catmotif/io/detail/block_pipeline.hpp>
 #include <catmotif/io/detail/open_text.hpp>
 #include <catmotif/io/detail/record_parser.hpp>
+#include <catmotif/io/detail/row_tags.hpp>
 
 namespace catmotif {
 

@@ -171,7 +171,7 @@ inline void write_names(ByteWriter& out, const Names& names) {
 /// Saves a model, whole or not at all. Throws as `model_bytes` does, or IoError.
 inline void save_model(const std::filesystem::path& path, const DecompositionModel& model,
                        const RunOptions& options = {}) {
-    write_model_file(path, model_bytes(model, options));
+    write_file(path, model_bytes(model, options));
 }
 
 /// The model in `bytes`. Throws a ModelError that names `source` if they are cut, altered, newer or of another kind.

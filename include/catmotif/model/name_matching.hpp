@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include <catmotif/core/dictionary.hpp>
 #include <catmotif/core/error.hpp>
+#include <catmotif/io/detail/name_store.hpp>
 #include <catmotif/io/names.hpp>
 #include <catmotif/io/safe_text.hpp>
 
@@ -13,25 +13,27 @@ namespace catmotif::detail {
 
 /// Where each of `wanted` stands in `given`. Those that are not there are numbered on from its size. Throws DataError
 /// if either list has a name twice.
-[[nodiscard]] inline std::vector<Dictionary::Code> places_by_name(const Names& wanted, const Names& given) {
-    const auto refuse_repeat = [](const std::string& name) {
-        throw DataError("two columns are named " + quote(name) + ", so they cannot be matched by name; rename one");
+[[nodiscard]] inline std::vector<std::uint32_t> places_by_name(const Names& wanted, const Names& given) {
+    NameStore store;
+    const auto places_of = [&](const Names& names) {
+        NameList list;
+        for (const std::string& name : names) {
+            list.push_back(name);
+        }
+        std::vector<std::uint32_t> places;
+        store.add(list, places);
+        std::vector<bool> taken(store.size());
+        for (const std::uint32_t place : places) {
+            if (taken[place]) {
+                throw DataError("two columns are named " + quote(store.list().name(place)) +
+                                ", so they cannot be matched by name; rename one");
+            }
+            taken[place] = true;
+        }
+        return places;
     };
-    Dictionary names;
-    for (const std::string& name : given) {
-        if (const std::size_t place = names.size(); names.add(name) != place) {
-            refuse_repeat(name);
-        }
-    }
-    std::vector<Dictionary::Code> places;
-    std::vector<bool> taken(given.size() + wanted.size());
-    for (const std::string& name : wanted) {
-        if (taken[places.emplace_back(names.add(name))]) {
-            refuse_repeat(name);
-        }
-        taken[places.back()] = true;
-    }
-    return places;
+    places_of(given);
+    return places_of(wanted);
 }
 
 }  // namespace catmotif::detail

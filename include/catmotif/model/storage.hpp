@@ -1,24 +1,21 @@
 #pragma once
 
 #include <algorithm>
-#include <cerrno>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <catmotif/core/class_counts.hpp>
 #include <catmotif/core/error.hpp>
 #include <catmotif/core/model_file.hpp>
-#include <catmotif/io/descriptor.hpp>
+#include <catmotif/io/file_source.hpp>
 #include <catmotif/io/output_file.hpp>
 #include <catmotif/io/read_options.hpp>
 
@@ -85,12 +82,8 @@ inline void write_classes(ModelWriter& model, const ClassCounts& classes) {
 /// The bytes of a model file, or of standard input for `-`. A file that is no model is refused after its first bytes,
 /// and memory follows the bytes that arrive, not the size that they claim. Throws IoError or ModelError.
 [[nodiscard]] inline std::string read_model_file(const std::filesystem::path& path) {
-    const std::string name = path == "-" ? "standard input" : path.string();
-    const detail::Descriptor file(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
-                                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file) {
-        detail::refuse_file(name, "open");
-    }
+    const std::string name = source_name(path);
+    FileSource file(path);
     std::string bytes;
     const auto read_to = [&](std::uint64_t size) {
         std::size_t held = bytes.size();
@@ -98,15 +91,11 @@ inline void write_classes(ModelWriter& model, const ClassCounts& classes) {
             if (held == bytes.size()) {
                 bytes.resize(std::min<std::uint64_t>(size, 2 * held + 65536));
             }
-            const ssize_t count = ::read(file.get(), bytes.data() + held, bytes.size() - held);
-            if (count == 0) {
+            const std::optional<std::size_t> count = file.read(std::span(bytes).subspan(held));
+            if (count == 0U) {
                 break;
             }
-            if (count > 0) {
-                held += static_cast<std::size_t>(count);
-            } else if (errno != EINTR) {
-                detail::refuse_file(name, "read");
-            }
+            held += count.value_or(0);
         }
         bytes.resize(held);
     };
@@ -114,13 +103,6 @@ inline void write_classes(ModelWriter& model, const ClassCounts& classes) {
     // One byte more shows whether anything follows the model.
     read_to(detail::parse_model(name, [&] { return detail::read_model_header(bytes).size; }) + 1);
     return bytes;
-}
-
-/// Writes a model's bytes, whole or not at all. Throws IoError.
-inline void write_model_file(const std::filesystem::path& path, std::string_view bytes) {
-    OutputFile file(path);
-    file.write(bytes);
-    file.commit();
 }
 
 }  // namespace catmotif

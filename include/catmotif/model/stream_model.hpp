@@ -78,7 +78,7 @@ inline void check_model(const StreamModel& model) {
 
 /// Saves a model, whole or not at all. Throws as `model_bytes` does, or IoError.
 inline void save_model(const std::filesystem::path& path, const StreamModel& model) {
-    write_model_file(path, model_bytes(model));
+    write_file(path, model_bytes(model));
 }
 
 /// The model in `bytes`, with `similarity` and `local` as for `AnyStreamClusterer::from_bytes`. Throws a ModelError

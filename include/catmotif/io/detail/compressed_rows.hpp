@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/core/buckets.hpp>
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/function_ref.hpp>
 #include <catmotif/core/order.hpp>
@@ -134,36 +135,29 @@ private:
 /// Gathers `count` ones into `rows` rows. `one_at(i)` gives a row and an index.
 template <std::invocable<std::size_t> OneAt>
 [[nodiscard]] CompressedRows gather_rows(std::size_t rows, std::size_t count, std::size_t workers, OneAt one_at) {
-    // Each piece of the ones has its own place in every row.
-    const std::size_t pieces = std::clamp<std::size_t>(count / (2 * rows + (1U << 15U)), 1, workers);
-    const std::size_t piece = count / pieces + 1;
-    std::vector<std::vector<std::size_t>> next(pieces);
-    parallel_for(pieces, pieces, [&](std::size_t k, std::size_t /*worker*/) {
-        next[k].resize(rows + 1);
-        std::size_t* const sizes = next[k].data() + 1;
-        for (std::size_t i = k * piece, end = std::min(count, i + piece); i < end; ++i) {
-            ++sizes[one_at(i).first];
+    CompressedRows gathered;
+    const Team team(workers);
+    const auto measure = [&](std::size_t begin, std::size_t end, std::size_t* sizes) {
+        for (; begin < end; ++begin) {
+            ++sizes[one_at(begin).first];
         }
-    });
-    for (std::size_t row = 0, start = 0; row < rows; ++row) {
-        for (std::vector<std::size_t>& own : next) {
-            start += std::exchange(own[row + 1], start);
-        }
-    }
-    std::vector<std::uint32_t> indices(count);
-    parallel_for(pieces, pieces, [&](std::size_t k, std::size_t /*worker*/) {
+    };
+    const auto place = [&](std::size_t begin, std::size_t end, std::size_t* ends) {
         constexpr std::size_t ahead = 16;
-        std::size_t* const places = next[k].data() + 1;
-        for (std::size_t i = k * piece, end = std::min(count, i + piece); i < end; ++i) {
-            if (i + 2 * ahead < end) {
-                __builtin_prefetch(places + one_at(i + 2 * ahead).first);
-                __builtin_prefetch(indices.data() + places[one_at(i + ahead).first]);
+        for (std::uint32_t* const indices = gathered.indices.data(); end-- > begin;) {
+            if (end >= begin + 2 * ahead) {
+                const std::uint32_t far = one_at(end - 2 * ahead).first;
+                const std::uint32_t near = one_at(end - ahead).first;
+                prefetch_buckets({&far, 1}, {&near, 1}, ends, indices);
             }
-            const auto [row, index] = one_at(i);
-            indices[places[row]++] = index;
+            const auto [row, index] = one_at(end);
+            indices[--ends[row]] = index;
         }
-    });
-    return {std::move(next.back()), std::move(indices)};
+    };
+    fill_buckets(
+        {count, count, rows}, gathered.offsets, team, measure,
+        [&](std::size_t ones) { resize_large(gathered.indices, ones, team); }, place);
+    return gathered;
 }
 
 }  // namespace catmotif::detail

@@ -4,13 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include <catmotif/io/detail/column_roles.hpp>
 #include <catmotif/io/detail/doubts.hpp>
+#include <catmotif/io/detail/layout_rule.hpp>
 #include <catmotif/io/detail/separator.hpp>
 #include <catmotif/io/detail/stray_lines.hpp>
 #include <catmotif/io/detail/top_lines.hpp>
@@ -152,21 +151,7 @@ private:
         if (purpose_ == Purpose::stream) {
             doubt_streamed_values(*plan_, rows_);
         } else if (layout == Layout::automatic || layout == Layout::onehot) {
-            const SampleCensus census(rows_, plan_->attribute_columns);
-            const bool guessed = layout == Layout::automatic;
-            layout = guessed ? choose_layout(census) : layout;
-            if (layout == Layout::onehot) {
-                if (const std::optional<std::uint32_t> id = onehot_id(census)) {
-                    take_as_id(*plan_, *id);
-                }
-            } else if (layout == Layout::table) {
-                const std::string pairs = doubt_pairs(*plan_, census);
-                add_doubt(plan_->warnings, pairs.empty() ? doubt_table(census) : pairs);
-                add_doubt(plan_->warnings, doubt_onehot(census));
-            } else if (!census.columns.empty()) {
-                add_doubt(plan_->warnings, doubt_baskets(rows_, census, options_->separator));
-                add_doubt(plan_->warnings, doubt_basket_ids(census));
-            }
+            settle_layout(*plan_, rows_, rectangle_);
         }
     }
 
@@ -198,36 +183,6 @@ private:
         return std::none_of(rows_.begin(), rows_.end(), plain) && !rows_[0][column].empty();
     }
 
-    /// The one column that is not of truth values, if it could be an id.
-    [[nodiscard]] std::optional<std::uint32_t> onehot_id(const SampleCensus& census) const {
-        const auto other = [](const SampleCensus::Column& column) { return !column.truths; };
-        const auto found = std::find_if(census.columns.begin(), census.columns.end(), other);
-        const bool is_id = found != census.columns.end() && plan_->id_columns.empty() && census.columns.size() > 1 &&
-                           10 * found->distinct >= 9 * census.rows;
-        return is_id ? std::optional(found->column) : std::nullopt;
-    }
-
-    [[nodiscard]] Layout choose_layout(const SampleCensus& census) const {
-        const bool spaced = options_->separator == ' ' && header_ == nullptr;
-        if (spaced || !rectangle_ || plan_->columns.size() == 1 || options_->split != 0) {
-            return Layout::baskets;
-        }
-        const std::optional<std::uint32_t> id = onehot_id(census);
-        bool truths = true;
-        std::size_t filled = 0;
-        for (const SampleCensus::Column& column : census.columns) {
-            truths = truths && (column.truths || column.column == id);
-            filled += column.truths ? column.filled : 0;
-        }
-        if (truths && filled != 0) {
-            return Layout::onehot;
-        }
-        // A table of yes and no with a last column of rare remarks is not padded: its rows repeat their values.
-        const bool padded = !census.gaps && 2 * census.padded_rows > census.rows && census.recurring != 0 &&
-                            2 * census.repeating_rows <= census.rows;
-        return padded || (census.rows == 1 && header_ == nullptr) ? Layout::baskets : Layout::table;
-    }
-
     ReadPlan* plan_;
     ReadOptions* options_;
     SampleRows rows_;
@@ -250,7 +205,11 @@ inline void plan_delimited(BlockReader& reader, ReadPlan& plan, Purpose purpose)
     const char given = options.separator;
     for (std::size_t least = purpose == Purpose::stream ? 1 : sample_lines;;) {
         const FirstLines lines(reader, least, plan.fenced);
-        options.separator = given != 0 ? given : find_separator(lines, reader, options, options.header == true);
+        options.separator = given;
+        if (given == 0 || lacks_separator(lines, options)) {
+            const char found = find_separator(lines, reader, options, options.header == true);
+            options.separator = given != 0 && found == ' ' ? given : found;
+        }
         const Sample sample(lines.text, reader, options.separator, options.instruction_set);
         const SampleRows rows = sample.rows();
         // One line cannot show whether it is a header.

@@ -75,7 +75,7 @@ private:
         }
         options.separator = plan_.options.separator;
         options.header = plan_.options.header;
-        options.header_presumed = false;
+        options.header_presumed = options.separator_presumed = false;
         options.layout = plan_.layout();
         OpenText own = open_text(std::make_unique<FileSource>(paths_[file]), name(file), options, purpose_);
         if (own.plan.header != plan_.header) {

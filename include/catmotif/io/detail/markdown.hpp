@@ -1,13 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
-#include <catmotif/io/detail/block_reader.hpp>
 #include <catmotif/io/detail/cell_text.hpp>
+#include <catmotif/io/detail/text_block.hpp>
 
 // What comes along when data is copied from a page or a terminal.
 

@@ -58,7 +58,7 @@ public:
     [[nodiscard]] Dataset finish(std::vector<std::uint32_t> columns, const ReadOptions& options) && {
         const std::size_t row_count = std::min(shape_.rows, shape_.end_row) - shape_.first_row;
         CompressedRows rows = gather_rows(row_count, ones_.size(), worker_count(options.threads), [&](std::size_t i) {
-            return std::pair(ones_[i].row - shape_.first_row, ones_[i].column);
+            return std::pair(ones_[i].row - static_cast<std::uint32_t>(shape_.first_row), ones_[i].column);
         });
         ones_ = {};
         ones_.shrink_to_fit();

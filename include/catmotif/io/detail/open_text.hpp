@@ -78,7 +78,10 @@ inline void open_encoding(BlockReader& reader, const ReadOptions& options) {
         constexpr std::size_t longest_keyword = 20;
         const std::string start = lowered(trimmed(*line).substr(0, longest_keyword));
         if (const std::optional<char> named = named_separator(*line); first && (named || start.empty())) {
-            options.separator = options.separator != 0 ? options.separator : named.value_or(0);
+            if (named && (options.separator == 0 || options.separator_presumed)) {
+                options.separator = *named;
+                options.separator_presumed = false;
+            }
             reader.take(std::exchange(at, 0));
         } else if (first && !fenced && is_fence(*line)) {
             fenced = true;

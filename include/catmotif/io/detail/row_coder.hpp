@@ -10,6 +10,7 @@
 
 #include <catmotif/io/detail/name_coder.hpp>
 #include <catmotif/io/detail/record_parser.hpp>
+#include <catmotif/io/detail/row_tags.hpp>
 
 namespace catmotif::detail {
 

@@ -39,6 +39,12 @@ struct SeparatorFit {
     }
 };
 
+/// Whether a table lacks the separator of a model's file. Baskets may, since each may hold one item.
+[[nodiscard]] inline bool lacks_separator(const FirstLines& lines, const ReadOptions& options) {
+    return options.separator_presumed && options.layout != Layout::baskets && options.split == 0 &&
+           std::ranges::none_of(lines.text, [&](char byte) { return separates(byte, options.separator); });
+}
+
 /// The tab, semicolon, comma or pipe that splits the lines most evenly outside quotes, or else a space.
 [[nodiscard]] inline char find_separator(const FirstLines& lines, const BlockReader& reader, const ReadOptions& options,
                                          bool header_certain) {
