@@ -109,6 +109,7 @@ void add_job(const std::string& name, const Job& job) {
     };
     benchmark::RegisterBenchmark(name.c_str(), run)
         ->Arg(6)
+        ->Arg(20)
         ->Arg(100)
         ->Arg(600)
         ->MinTime(0.1)
