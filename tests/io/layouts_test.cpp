@@ -14,6 +14,7 @@ TEST_CASE("baskets that trip other readers") {
     CHECK(rows("kid's tea,\"a, b\"\n\"a, b\",x,x\n") == "{a, b|kid's tea} {a, b|x}");
     CHECK(rows("10 9 01 1 one 4000000000 123456789012345678901\n") ==
           "{1|9|10|4000000000|123456789012345678901|01|one}");
+    CHECK(rows("1 4000000000\n") == "{1|4000000000}");
     CHECK(rows("1\t2  3 \n 2 3\t\n") == "{1|2|3} {2|3}");
     CHECK(rows("#a #b\n#b\n") == "{#a|#b} {#b}");
     CHECK(rows("Item 1,Item 2,Item 3\nmilk,tea,\ntea,,\nmilk,jam,tea\n") == "{milk|tea} {tea} {jam|milk|tea}");

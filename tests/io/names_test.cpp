@@ -31,14 +31,15 @@ TEST_CASE("names are ranked as a plain sort ranks them, however often each was s
             }
             store.add_loosely(batch, codes, 0);
         }
-        const detail::NameOrder order(store.list(), 3);
+        detail::NameList list = std::move(store).release();
+        const std::vector<std::uint32_t> ranks = detail::sort_names(list, 3);
         std::vector<Name> sorted;
-        for (const std::uint32_t place : order.places) {
-            sorted.emplace_back(store.list().group(place), store.list().name(place));
+        for (std::size_t place = 0; place < list.size(); ++place) {
+            sorted.emplace_back(list.group(place), list.name(place));
         }
         CHECK(std::ranges::adjacent_find(sorted, std::not_fn(less)) == sorted.end());
-        CHECK(std::ranges::equal(
-            names, codes, [&](const Name& name, std::uint32_t code) { return sorted[order.ranks[code]] == name; }));
+        CHECK(std::ranges::equal(names, codes,
+                                 [&](const Name& name, std::uint32_t code) { return sorted[ranks[code]] == name; }));
     }
 }
 

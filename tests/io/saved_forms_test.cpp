@@ -83,7 +83,7 @@ TEST_CASE("a line of units, a second header or a line of totals in a table gets 
     for (const std::string units :
          {",,kg", "-,-,[kg]", "(size),(colour),", "text,text,number", "Which size?,Which colour?,"}) {
         CAPTURE(units);
-        CHECK_THAT(warnings("size,colour,mass\n" + units + '\n' + body),
+        CHECK_THAT(warnings(replaced("size,colour,mass\n@\n", "@", units) += body),
                    contains("line 2 is read as data") && contains("units"));
     }
     CHECK_THAT(warnings("size,colour,mass\n" + body + "Total,,48\n"),

@@ -82,8 +82,9 @@ inline void collect_baskets(const FileList& files, const Part& part, const ReadO
 /// Tells each part the items of all, so that they number them alike.
 inline void share_items(RowCollector& rows, const Part& part) {
     ByteWriter out;
-    const NameList& own = rows.names().list();
-    for (const NameOrder order(own, 1); const std::uint32_t place : order.places) {
+    NameList own = rows.names().list();
+    sort_names(own, 1);
+    for (std::size_t place = 0; place < own.size(); ++place) {
         out.text(own.name(place));
         out.number(own.group(place));
     }

@@ -100,8 +100,8 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
     const SampleCensus::Column& item = named != columns.end() ? *named : columns.back();
     const SampleCensus::Column* id = nullptr;
     for (const SampleCensus::Column& column : columns) {
-        const bool in_runs =
-            column.runs == column.distinct && column.distinct > 2 && 4 * column.distinct <= 3 * census.rows;
+        const bool in_runs = column.runs == column.distinct && column.distinct > 2 &&
+                             std::size_t{4} * column.distinct <= 3 * census.rows;
         const bool likely = named != columns.end() || columns.size() == 2 || in_runs;
         if (&column != &item && likely && column.distinct > 1 && !census.is_key(column) &&
             column.distinct * longest_basket >= census.rows && (id == nullptr || in_runs)) {
@@ -172,7 +172,7 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
     if (census.rows < fewest || census.columns.size() < 2 || census.columns[0].column != 0) {
         return {};
     }
-    return census.is_key(census.columns[0]) && 2 * census.columns[0].shared < census.rows &&
+    return census.is_key(census.columns[0]) && std::size_t{2} * census.columns[0].shared < census.rows &&
                    20 * census.columns[1].distinct < 19 * census.columns[1].filled
                ? "the values of column 1 are all distinct, but are read as items; if they are ids, give --id 1"
                : "";

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -41,48 +43,36 @@ template <std::invocable<std::size_t, TextList&> Add>
     return all;
 }
 
-/// The names of a matrix's columns, from the places of a list that hold them, in order.
+/// The names of a matrix's columns, from a list that `sort_names` has left.
 class ItemNames {
 public:
-    ItemNames(const NameList& names, std::span<const std::uint32_t> places, std::size_t workers) noexcept
-        : names_(&names), places_(places), workers_(workers) {}
+    ItemNames(const NameList& names, std::size_t workers) noexcept : names_(&names), workers_(workers) {}
 
     /// The items of baskets, which follow the `small` numbers.
     [[nodiscard]] Names after(std::vector<std::uint32_t> small) const {
-        const auto count_if = [&](const auto& holds) {
-            return static_cast<std::size_t>(std::ranges::partition_point(places_, holds) - places_.begin());
-        };
-        const std::size_t values = count_if([&](std::uint32_t place) { return names_->is_value(place); });
-        const std::size_t narrow = count_if([&](std::uint32_t place) {
-            return names_->is_value(place) && std::in_range<std::uint32_t>(names_->value(place));
-        });
+        const std::size_t values = count_while([&](std::size_t i) { return names_->is_value(i); });
+        const std::size_t narrow =
+            count_while([&](std::size_t i) { return i < values && std::in_range<std::uint32_t>(names_->value(i)); });
+        const Team team(workers_);
         const std::size_t first = small.size();
-        resize_large(small, first + narrow, Team(workers_));
-        std::vector<std::uint64_t> large(values - narrow);
-        parallel_blocks(values, 1U << 15U, workers_, [&](std::size_t begin, std::size_t end, std::size_t) {
-            for (std::size_t i = begin; i < end; ++i) {
-                if (const std::uint64_t value = names_->value(visit(i)); i < narrow) {
-                    small[first + i] = static_cast<std::uint32_t>(value);
-                } else {
-                    large[i - narrow] = value;
-                }
-            }
-        });
-        const auto add = [&](std::size_t i, TextList& texts) { texts.push_back(names_->text(visit(values + i))); };
-        return {std::move(small), std::move(large), make_texts(places_.size() - values, workers_, add)};
+        resize_large(small, first + narrow, team);
+        team.for_each(narrow, [&](std::size_t i) { small[first + i] = static_cast<std::uint32_t>(names_->value(i)); });
+        std::vector<std::uint64_t> large = large_vector<std::uint64_t>(values - narrow, team);
+        team.for_each(large.size(), [&](std::size_t i) { large[i] = names_->value(narrow + i); });
+        const auto add = [&](std::size_t i, TextList& texts) { texts.push_back(next_text(values + i)); };
+        return {std::move(small), std::move(large), make_texts(names_->size() - values, workers_, add)};
     }
 
     /// Gives `data` the items of a table, `attribute=value`, and any warning of attributes that look like ids.
     void name_values(const ReadPlan& plan, Dataset& data) const {
-        data.item_attributes.resize(places_.size());
+        data.item_attributes.resize(names_->size());
         const auto add = [&](std::size_t i, TextList& texts) {
-            const std::uint32_t place = visit(i);
             const std::string& attribute =
-                plan.columns[plan.attribute_columns[data.item_attributes[i] = names_->group(place)]];
-            names_->is_value(place) ? texts.push_back({attribute, "=", names_->name(place)})
-                                    : texts.push_back({attribute, "=", names_->text(place)});
+                plan.columns[plan.attribute_columns[data.item_attributes[i] = names_->group(i)]];
+            names_->is_value(i) ? texts.push_back({attribute, "=", names_->name(i)})
+                                : texts.push_back({attribute, "=", next_text(i)});
         };
-        data.items = Names({}, {}, make_texts(places_.size(), workers_, add));
+        data.items = Names({}, {}, make_texts(names_->size(), workers_, add));
         std::vector<std::size_t> distinct(plan.attribute_columns.size());
         for (const std::uint32_t attribute : data.item_attributes) {
             ++distinct[attribute];
@@ -92,9 +82,9 @@ public:
 
     [[nodiscard]] std::string doubt_case() const {
         CaseDoubt cases;
-        for (std::size_t i = 0; i < std::min(places_.size(), CaseDoubt::most_compared); ++i) {
-            if (const std::uint32_t place = visit(i); !names_->is_value(place)) {
-                cases.add(names_->text(place), names_->group(place));
+        for (std::size_t i = 0; i < std::min(names_->size(), CaseDoubt::most_compared); ++i) {
+            if (!names_->is_value(i)) {
+                cases.add(next_text(i), names_->group(i));
             }
         }
         return cases.doubt();
@@ -109,12 +99,11 @@ public:
             plan.item_column ? std::span(&*plan.item_column, 1) : plan.attribute_columns;
         for (std::uint32_t group = 0; group < columns.size(); ++group) {
             const std::string& wanted = plan.columns[columns[group]];
-            const auto found = std::ranges::partition_point(places_, [&](std::uint32_t place) {
-                return names_->group(place) != group ? names_->group(place) < group
-                                                     : natural_less(names_->name(place), wanted);
+            const std::size_t found = count_while([&](std::size_t i) {
+                return names_->group(i) != group ? names_->group(i) < group : natural_less(names_->name(i), wanted);
             });
-            if (found == places_.end() || names_->is_value(*found) || names_->group(*found) != group ||
-                names_->text(*found) != wanted) {
+            if (found == names_->size() || names_->is_value(found) || names_->group(found) != group ||
+                names_->text(found) != wanted) {
                 return {};
             }
         }
@@ -123,14 +112,22 @@ public:
     }
 
 private:
-    /// The place of a name, for those who go on to the next.
-    [[nodiscard]] CATMOTIF_KERNEL std::uint32_t visit(std::size_t i) const noexcept {
-        names_->prefetch(&places_[i], places_.data() + places_.size());
-        return places_[i];
+    /// For those who go on to the next.
+    [[nodiscard]] CATMOTIF_KERNEL std::string_view next_text(std::size_t i) const noexcept {
+        names_->prefetch_text(std::min(i + NameList::lookahead, names_->size() - 1));
+        return names_->text(i);
+    }
+
+    /// How many names at the start pass a test, which all after them fail.
+    [[nodiscard]] std::size_t count_while(FunctionRef<bool(std::size_t)> passes) const {
+        std::size_t count = 0;
+        for (std::size_t step = std::bit_floor(names_->size()); step != 0; step /= 2) {
+            count += count + step <= names_->size() && passes(count + step - 1) ? step : 0;
+        }
+        return count;
     }
 
     const NameList* names_;
-    std::span<const std::uint32_t> places_;
     std::size_t workers_;
 };
 

@@ -17,7 +17,7 @@ namespace catmotif::detail {
     const auto other = [](const SampleCensus::Column& column) { return !column.truths; };
     const auto found = std::find_if(census.columns.begin(), census.columns.end(), other);
     const bool is_id = found != census.columns.end() && plan.id_columns.empty() && census.columns.size() > 1 &&
-                       10 * found->distinct >= 9 * census.rows;
+                       std::size_t{10} * found->distinct >= 9 * census.rows;
     return is_id ? std::optional(found->column) : std::nullopt;
 }
 

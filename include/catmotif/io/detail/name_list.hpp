@@ -40,11 +40,15 @@ public:
         reserve_for(entries_, other.size(), share);
         reserve_for(texts_, other.texts_.size(), share);
         texts_ += other.texts_;
-        for (auto entry = entries_.insert(entries_.end(), other.entries_.begin(), other.entries_.end());
-             offset != 0 && entry != entries_.end(); ++entry) {
-            *entry += *entry < is_text ? 0 : offset;
+        for (auto added = entries_.insert(entries_.end(), other.entries_.begin(), other.entries_.end());
+             offset != 0 && added != entries_.end(); ++added) {
+            *added += *added < is_text ? 0 : offset;
         }
     }
+
+    /// A name in the form that the list holds, which may be moved to another place. A value's is the value.
+    [[nodiscard]] std::uint64_t& entry(std::size_t i) noexcept { return entries_[i]; }
+    void truncate(std::size_t count) { entries_.resize(count); }
 
     void clear() noexcept {
         entries_.clear();
@@ -55,9 +59,9 @@ public:
     [[nodiscard]] std::uint64_t value(std::size_t i) const noexcept { return entries_[i]; }
     /// The name of an entry that is not a value.
     [[nodiscard]] std::string_view text(std::size_t i) const noexcept {
-        const std::uint64_t entry = entries_[i];
-        const char* start = texts_.data() + (entry & offset_mask);
-        std::uint32_t length = entry >> offset_bits & long_text;
+        const std::uint64_t bits = entries_[i];
+        const char* start = texts_.data() + (bits & offset_mask);
+        std::uint32_t length = bits >> offset_bits & long_text;
         if (length == long_text) {
             std::memcpy(&length, start - sizeof length, sizeof length);
         }
@@ -82,14 +86,6 @@ public:
     CATMOTIF_KERNEL void prefetch_entry(std::size_t i) const noexcept { __builtin_prefetch(&entries_[i]); }
     CATMOTIF_KERNEL void prefetch_text(std::size_t i) const noexcept {
         __builtin_prefetch(texts_.data() + (is_value(i) ? 0 : entries_[i] & offset_mask));
-    }
-    /// Asks memory for the names that lie ahead of `at` in a list of places that is being walked.
-    template <class Place>
-    CATMOTIF_KERNEL void prefetch(const Place* at, const Place* end) const noexcept {
-        if (end - at > std::ptrdiff_t{lookahead}) {
-            prefetch_entry(static_cast<std::uint32_t>(at[lookahead]));
-            prefetch_text(static_cast<std::uint32_t>(at[lookahead / 2]));
-        }
     }
 
 private:

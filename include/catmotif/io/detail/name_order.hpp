@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <span>
+#include <numeric>
 #include <vector>
 
 #include <catmotif/core/pages.hpp>
@@ -14,48 +13,57 @@
 
 namespace catmotif::detail {
 
-/// The distinct names of a list, by group, and within it in `natural_less` order.
-struct NameOrder {
-    std::vector<std::uint32_t> places;  ///< Where each stands in the list; one of its places, if it has several.
-    std::vector<std::uint32_t> ranks;   ///< Which of them stands at each place.
-
-    NameOrder(const NameList& names, std::size_t workers)
-        : places(sorted_places(names, workers)), ranks(large_vector<std::uint32_t>(names.size(), Team(workers))) {
-        const auto is_new = [](std::uint32_t place) { return place < NameSorter::repeat; };
-        constexpr std::size_t block = NameSorter::cached;
-        std::vector<std::uint32_t> counts{0};
-        for (std::size_t begin = 0; begin < places.size(); begin += block) {
-            const std::span piece = std::span(places).subspan(begin, std::min(block, places.size() - begin));
-            counts.push_back(counts.back() + static_cast<std::uint32_t>(std::ranges::count_if(piece, is_new)));
+[[nodiscard]] inline std::vector<NameSorter::Keyed> sorted_places(const NameList& names, std::size_t workers) {
+    const Team team(workers);
+    std::vector<NameSorter::Keyed> keyed = large_vector<NameSorter::Keyed>(names.size(), team);
+    team.for_each(keyed.size(), [&](std::size_t place) {
+        keyed[place].place = static_cast<std::uint32_t>(place);
+        keyed[place].set_key(names.is_value(place) ? names.value(place) : 0);  // The sorter passes over a lone name.
+    });
+    const std::vector<NameSorter::Run> runs =
+        NameSorter(names, workers).sort({keyed}, std::max(keyed.size() / 8, NameSorter::cached / 2));
+    parallel_blocks(runs.size(), runs.size() / 64 + 1, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (NameSorter sorter(names, 1); begin < end; ++begin) {
+            sorter.sort(runs[begin], 1);
         }
-        parallel_blocks(places.size(), block, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
-            for (std::uint32_t count = counts[begin / block]; begin < end; ++begin) {
-                __builtin_prefetch(
-                    &ranks[places[std::min(begin + NameList::lookahead, end - 1)] & ~NameSorter::repeat]);
-                count += is_new(places[begin]) ? 1U : 0U;
-                ranks[places[begin] & ~NameSorter::repeat] = count - 1;
-            }
-        });
-        std::erase_if(places, std::not_fn(is_new));
-    }
+    });
+    return keyed;
+}
 
-private:
-    [[nodiscard]] static std::vector<std::uint32_t> sorted_places(const NameList& names, std::size_t workers) {
-        const Team team(workers);
-        std::vector<NameSorter::Keyed> keyed = large_vector<NameSorter::Keyed>(names.size(), team);
-        team.for_each(keyed.size(), [&](std::size_t place) { keyed[place].place = static_cast<std::uint32_t>(place); });
-        const std::vector<NameSorter::Run> runs =
-            NameSorter(names, workers).sort({keyed}, std::max(keyed.size() / 8, NameSorter::cached / 2));
-        parallel_blocks(runs.size(), runs.size() / 64 + 1, workers,
-                        [&](std::size_t begin, std::size_t end, std::size_t) {
-                            for (NameSorter sorter(names, 1); begin < end; ++begin) {
-                                sorter.sort(runs[begin], 1);
-                            }
-                        });
-        std::vector<std::uint32_t> sorted = large_vector<std::uint32_t>(keyed.size(), team);
-        team.for_each(keyed.size(), [&](std::size_t i) { sorted[i] = keyed[i].place; });
-        return sorted;
-    }
-};
+/// Sorts a list by group, and within that by `natural_less`, and drops its repeats. Returns each old place's new one.
+inline std::vector<std::uint32_t> sort_names(NameList& names, std::size_t workers) {
+    constexpr std::size_t block = NameSorter::cached;
+    std::vector<NameSorter::Keyed> keyed = sorted_places(names, workers);
+    const auto is_new = [&](std::size_t i) { return keyed[i].place < NameSorter::repeat; };
+    const auto place_of = [](const NameSorter::Keyed& entry) { return entry.place & ~NameSorter::repeat; };
+    // A value's key is its entry. A text's entry is fetched into its key, so that all can then be written in order.
+    const auto is_value = [&](const NameSorter::Keyed& entry) { return names.is_value(place_of(entry)); };
+    const auto values = static_cast<std::size_t>(std::ranges::partition_point(keyed, is_value) - keyed.begin());
+    std::vector<std::uint32_t> counts(divide_up(keyed.size(), block) + 1);
+    parallel_blocks(keyed.size(), block, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
+        std::uint32_t count = 0;
+        for (std::size_t i = begin; i < end; ++i) {
+            count += is_new(i) ? 1U : 0U;
+            if (i >= values) {
+                names.prefetch_entry(place_of(keyed[std::min(i + NameList::lookahead, end - 1)]));
+                keyed[i].set_key(names.entry(place_of(keyed[i])));
+            }
+        }
+        counts[begin / block + 1] = count;
+    });
+    std::partial_sum(counts.begin(), counts.end(), counts.begin());
+    std::vector<std::uint32_t> ranks = large_vector<std::uint32_t>(keyed.size(), Team(workers));
+    names.truncate(counts.back());
+    parallel_blocks(keyed.size(), block, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
+        for (std::uint32_t count = counts[begin / block]; begin < end; ++begin) {
+            if (is_new(begin)) {
+                names.entry(count++) = keyed[begin].key();
+            }
+            __builtin_prefetch(&ranks[place_of(keyed[std::min(begin + NameList::lookahead, end - 1)])]);
+            ranks[place_of(keyed[begin])] = count - 1;
+        }
+    });
+    return ranks;
+}
 
 }  // namespace catmotif::detail

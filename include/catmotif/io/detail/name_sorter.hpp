@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <numeric>
 #include <span>
 #include <string_view>
@@ -33,7 +34,6 @@ public:
             low = static_cast<std::uint32_t>(bits);
             high = static_cast<std::uint32_t>(bits >> 32U);
         }
-        explicit operator std::uint32_t() const noexcept { return place; }
     };
     /// Entries whose names agree in the steps before `step`.
     struct Run {
@@ -120,9 +120,12 @@ private:
         }
         if (!run.keyed) {
             for_each_piece(run.entries, [&](std::span<Keyed> piece, std::size_t /*worker*/) {
-                for (Keyed& entry : piece) {
-                    names_->prefetch(&entry, piece.data() + piece.size());
-                    entry.set_key(key_at(entry.place, run.step));
+                for (std::size_t i = 0; i < piece.size(); ++i) {
+                    if (i + NameList::lookahead < piece.size()) {
+                        names_->prefetch_entry(piece[i + NameList::lookahead].place);
+                        names_->prefetch_text(piece[i + NameList::lookahead / 2].place);
+                    }
+                    piece[i].set_key(key_at(piece[i].place, run.step));
                 }
             });
         }
@@ -133,13 +136,24 @@ private:
         if (!run.keyed && run.step != 0 && run.entries.size() > cached / 8) {
             pack_keys(run.entries);
         }
-        std::uint64_t least = run.entries[0].key();
-        std::uint64_t most = least;
-        for (const Keyed& entry : run.entries) {
-            least = std::min(least, entry.key());
-            most = std::max(most, entry.key());
-        }
+        const auto [least, most] = key_range(run.entries);
         least == most ? runs_.push_back({run.entries, run.step + 1}) : deal(run, least, most);
+    }
+
+    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> key_range(std::span<Keyed> entries) const {
+        std::pair range{entries[0].key(), entries[0].key()};
+        std::mutex mutex;
+        for_each_piece(entries, [&](std::span<Keyed> piece, std::size_t /*worker*/) {
+            std::uint64_t least = piece[0].key();
+            std::uint64_t most = least;
+            for (const Keyed& entry : piece) {
+                least = std::min(least, entry.key());
+                most = std::max(most, entry.key());
+            }
+            const std::lock_guard lock(mutex);
+            range = {std::min(range.first, least), std::max(range.second, most)};
+        });
+        return range;
     }
 
     /// Text uses few of the values of a byte. Counting in those alone spreads the keys evenly, in the same order.
@@ -180,7 +194,7 @@ private:
     /// Orders a run by the leading bits of its keys: in a cache by so many that few entries share a pile.
     void deal(const Run& run, std::uint64_t least, std::uint64_t most) {
         const std::span<Keyed> entries = run.entries;
-        const std::uint64_t bits = entries.size() <= cached ? std::bit_width(entries.size()) - 1 : 9;
+        const std::uint64_t bits = entries.size() <= cached ? std::bit_width(entries.size()) - 1 : 8;
         const std::uint64_t shift = std::max<std::uint64_t>(std::bit_width(most - least), bits) - bits;
         const auto pile_of = [=](const Keyed& entry) { return (entry.key() - least) >> shift; };
         const std::size_t piles = ((most - least) >> shift) + 1;
@@ -200,7 +214,9 @@ private:
         for (std::size_t placed = 0; entries.size() > cached && placed < entries.size();) {
             for (std::size_t pile = 0; pile < piles; ++pile) {
                 for (std::size_t at = next_[pile], end = starts_[pile + 1]; at < end; ++at, ++placed) {
-                    std::swap(entries[at], entries[next_[pile_of(entries[at])]++]);
+                    const std::size_t to = next_[pile_of(entries[at])]++;
+                    __builtin_prefetch(&entries[std::min(to + few / 2, entries.size() - 1)]);
+                    std::swap(entries[at], entries[to]);
                 }
             }
         }

@@ -19,13 +19,13 @@ class NumberRanks {
 public:
     NumberRanks(std::span<const std::uint32_t> codes, std::uint32_t largest) {
         constexpr std::size_t cheap = 1U << 16U;
+        const auto is_small = [](std::uint32_t code) { return code < named_code; };
         if (largest < cheap || largest < codes.size() / 2) {
             rank_directly(codes, largest);
-        } else if (largest / 64 < codes.size()) {
+        } else if (largest / 256 < std::ranges::count_if(codes, is_small)) {
             rank_by_bits(codes, largest);
         } else {
-            std::copy_if(codes.begin(), codes.end(), std::back_inserter(numbers_),
-                         [](std::uint32_t code) { return code < named_code; });
+            std::ranges::copy_if(codes, std::back_inserter(numbers_), is_small);
             sort_distinct(numbers_);
         }
     }

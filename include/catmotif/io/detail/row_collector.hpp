@@ -66,7 +66,7 @@ public:
     void set_whole(Whole whole) { whole_ = std::move(whole); }
 
     [[nodiscard]] Dataset finish(const ReadPlan& plan, const ReadOptions& options) && {
-        const NameList names = std::move(names_).release();
+        NameList names = std::move(names_).release();
         Dataset data;
         data.warnings = plan.warnings;
         data.first_row = whole_ ? whole_->first_row : 0;
@@ -119,7 +119,7 @@ private:
         tags_.append(batch.tags, share);
     }
 
-    void number_items(const NameList& names, const ReadPlan& plan, const ReadOptions& options, Dataset& data) {
+    void number_items(NameList& names, const ReadPlan& plan, const ReadOptions& options, Dataset& data) {
         const bool table = plan.layout() == Layout::table;
         const std::span<const std::uint32_t> codes = whole_ ? whole_->numbers : rows_.indices;
         if (whole_ && !codes.empty()) {
@@ -127,15 +127,15 @@ private:
         }
         NumberRanks numbers(codes.first(table ? 0 : codes.size()), largest_number_);
         const std::size_t workers = worker_count(options.threads);
-        NameOrder order(names, workers);
+        std::vector<std::uint32_t> ranks = sort_names(names, workers);
         const auto first_named = static_cast<std::uint32_t>(numbers.numbers().size());
-        rows_.finish(options, [&numbers, first_named, rank = order.ranks.data()](std::span<std::uint32_t> run) {
+        rows_.finish(options, [&numbers, first_named, rank = ranks.data()](std::span<std::uint32_t> run) {
             for (std::uint32_t& code : run) {
                 code = code >= named_code ? first_named + rank[code - named_code] : numbers(code);
             }
         });
-        order.ranks = std::vector<std::uint32_t>();
-        const ItemNames items(names, order.places, workers);
+        ranks = std::vector<std::uint32_t>();
+        const ItemNames items(names, workers);
         if (table) {
             items.name_values(plan, data);
         } else {
