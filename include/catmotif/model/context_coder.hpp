@@ -66,7 +66,7 @@ public:
     using Contexts = std::array<std::uint64_t, 3>;
 
     /// `expected` is about the number of calls to come. It sizes the table of contexts, and is coded first. The format
-    /// allows 16 MiB, but past 2 MiB a table saves under 1% of the bytes, and waiting for it takes 60% longer.
+    /// allows 16 MiB, but past 2 MiB a table saves a few bytes in a hundred at best, and takes 60% longer.
     ContextCoder(Coder& coder, std::uint64_t expected)
         : coder_(&coder),
           line_bits_(10 + static_cast<unsigned>(
