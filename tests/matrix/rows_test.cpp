@@ -55,6 +55,25 @@ TEST_CASE("a team lists each label's positions in order") {
     }
 }
 
+TEST_CASE("the columns in use are numbered in order, however far apart they are") {
+    const SparseMatrix<> matrix = noisy_matrix(3, 60);
+    const std::set<std::uint32_t> used(matrix.indices().begin(), matrix.indices().end());
+    const detail::DistinctRows<std::uint32_t> expected = detail::distinct_rows(matrix, 1);
+    for (const std::int64_t step : {std::int64_t{1}, std::int64_t{3}, std::int64_t{1} << 40U}) {
+        SparseMatrix<std::int64_t> spread;
+        for (std::size_t row = 0; row < matrix.rows(); ++row) {
+            std::vector<std::int64_t> columns(matrix.row(row).size());
+            std::ranges::transform(matrix.row(row), columns.begin(), [&](std::int64_t id) { return id * step; });
+            spread.add_row(columns);
+        }
+        const detail::DistinctRows<std::int64_t> distinct = detail::distinct_rows(spread, 1);
+        CHECK(distinct.rows.list.ids == expected.rows.list.ids);
+        CHECK(std::ranges::equal(distinct.originals.list(), used, {}, {}, [&](std::int64_t id) { return id * step; }));
+        CHECK(distinct.originals.find(*used.rbegin() * step) == used.size() - 1);
+        CHECK(distinct.originals.find(*used.rbegin() * step + 1) == detail::no_id);
+    }
+}
+
 TEST_CASE("equal rows collapse as in a map, on any number of threads") {
     for (std::uint64_t seed = 0; seed < 8; ++seed) {
         const SparseMatrix<> matrix = noisy_matrix(seed, 3500, seed % 2 == 0);

@@ -56,45 +56,51 @@ namespace catmotif::detail {
 [[nodiscard]] inline Assembled assemble(Clustering clustering, PreparedRows rows, double radius, std::size_t workers) {
     const Team team(workers);
     Assembled done{.fit = {radius, clustering.errors(rows)}};
-    const RowList& loners = rows.loners.list;
+    const std::size_t found = clustering.size();
+    const auto loner = [&](Id pattern) { return rows.given.list.row(rows.loners[pattern - found]); };
     std::vector<Weight> weights = clustering.weights(rows);
-    weights.insert(weights.end(), rows.loners.weights.begin(), rows.loners.weights.end());
+    resize_large(weights, found + rows.loners.size(), team);
+    team.for_each(rows.loners.size(),
+                  [&](std::size_t at) { weights[found + at] = rows.given.weights[rows.loners[at]]; });
     rows.list = {};
-    rows.loners.weights = std::vector<Weight>();
+    rows.given.weights = std::vector<Weight>();
 
     // A million loners make each of these lists large, so each goes as soon as it has served.
     std::vector<Id> order = order_by(weights, Direction::falling);
     done.weights = select<Weight>(weights, order, team);
     weights = std::vector<Weight>();
-    const std::size_t found = clustering.size();
     std::vector<Id> homes = large_vector<Id>(order.size(), team);
+    team.for_each(order.size(),
+                  [&](std::size_t at) { homes[at] = order[at] < found ? clustering.homes[order[at]] : 0; });
     done.patterns = sized_rows(order.size(), team, [&](std::size_t at) -> std::size_t {
-        return order[at] < found ? clustering.sizes[order[at]] : loners.length(order[at] - found);
+        return order[at] < found ? clustering.sizes[order[at]] : loner(order[at]).size();
     });
-    parallel_blocks(order.size(), 1024, workers, [&](std::size_t at, std::size_t end, std::size_t /*worker*/) {
-        std::vector<Id> decoded;
-        for (; at < end; ++at) {
-            if (order[at] < found) {
-                decoded.clear();
-                rows.space.decode(clustering.patterns.row(order[at]), decoded);
-                homes[at] = clustering.homes[order[at]];
-            }
-            const std::span<const Id> ids = order[at] < found ? decoded : loners.row(order[at] - found);
-            std::copy(ids.begin(), ids.end(), done.patterns.writable(at).begin());
-        }
+    // One worker builds the tree while the others write the patterns.
+    constexpr std::size_t block = 1024;
+    parallel_for(1 + divide_up(order.size(), block), order.size() < block ? 1 : workers,
+                 [&](std::size_t task, std::size_t /*worker*/) {
+                     if (task == 0) {
+                         done.hierarchy = build_hierarchy(std::move(homes), std::move(clustering.parents));
+                         return;
+                     }
+                     std::vector<Id> decoded;
+                     for (std::size_t at = (task - 1) * block; at < std::min(task * block, order.size()); ++at) {
+                         if (order[at] < found) {
+                             decoded.clear();
+                             rows.space.decode(clustering.patterns.row(order[at]), decoded);
+                         }
+                         const std::span<const Id> ids = order[at] < found ? decoded : loner(order[at]);
+                         std::copy(ids.begin(), ids.end(), done.patterns.writable(at).begin());
+                     }
+                 });
+    rows.given = {};
+    std::vector<Id> numbers = large_vector<Id>(order.size(), team);
+    team.for_each(order.size(), [&](std::size_t at) { numbers[order[at]] = static_cast<Id>(at); });
+    resize_large(done.labels, clustering.labels.size() + rows.loners.size(), team);
+    team.for_each(clustering.labels.size(), [&](std::size_t row) {
+        done.labels[rows.loners.empty() ? row : rows.kept[row]] = numbers[clustering.labels[row]];
     });
-    const std::size_t engine_rows = clustering.labels.size();
-    const std::size_t all_rows = engine_rows + loners.rows();
-    rows.loners = {};
-    order = inverse_order(order);
-    resize_large(done.labels, all_rows, team);
-    team.for_each(all_rows, [&](std::size_t row) {
-        const Id place = rows.place(static_cast<Id>(row));
-        done.labels[row] = order[place < engine_rows ? clustering.labels[place] : found + place - engine_rows];
-    });
-    rows = {};
-    order = std::vector<Id>();
-    done.hierarchy = build_hierarchy(std::move(homes), std::move(clustering.parents));
+    team.for_each(rows.loners.size(), [&](std::size_t at) { done.labels[rows.loners[at]] = numbers[found + at]; });
     return done;
 }
 

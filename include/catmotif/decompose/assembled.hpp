@@ -13,6 +13,7 @@
 #include <catmotif/decompose/runtime.hpp>
 #include <catmotif/matrix/row_kernels.hpp>
 #include <catmotif/matrix/row_list.hpp>
+#include <catmotif/matrix/used_columns.hpp>
 
 namespace catmotif::detail {
 
@@ -28,7 +29,7 @@ struct Assembled {
 /// Goes back to the matrix's own rows and columns.
 template <IndexType Index>
 [[nodiscard]] Decomposition<Index> to_decomposition(Assembled done, std::vector<Id> distinct_of,
-                                                    std::span<const Index> originals, std::size_t columns,
+                                                    const UsedColumns<Index>& originals, std::size_t columns,
                                                     const Runtime& runtime) {
     RowList& list = done.patterns;
     std::vector<Index> indices(std::same_as<Index, Id> ? 0 : list.ids.size());

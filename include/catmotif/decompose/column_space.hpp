@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <catmotif/core/cpu.hpp>
@@ -21,16 +22,16 @@ class ColumnSpace {
 public:
     ColumnSpace() = default;
 
-    /// From the number of the `rows` that have each column. Columns that none has are left out.
-    ColumnSpace(std::vector<Id> counts, std::size_t rows) {
+    /// From the number of the `rows` that have each column. Columns that none has are left out. `ids` may be those of
+    /// all the rows, which makes for a better order.
+    ColumnSpace(std::vector<Id> counts, std::size_t rows, std::span<const Id> ids = {})
+        : column_of_(counts.size() > cached_columns && !ids.empty() ? by_first_sight(ids, counts.size())
+                                                                    : in_use(counts)) {
         std::size_t ones = 0;
         std::size_t saved = 0;
-        for (Id column = 0; column < counts.size(); ++column) {
-            if (counts[column] != 0) {
-                column_of_.push_back(column);
-                ones += counts[column];
-                saved += std::max(2 * std::size_t{counts[column]}, rows) - rows;
-            }
+        for (const std::size_t count : counts) {
+            ones += count;
+            saved += std::max(2 * count, rows) - rows;
         }
         const auto flips = [&, pays = 16 * saved > ones](Id column) {
             return pays && 2 * std::size_t{counts[column]} > rows;
@@ -98,6 +99,25 @@ public:
     }
 
 private:
+    [[nodiscard]] static std::vector<Id> in_use(std::span<const Id> counts) {
+        std::vector<Id> columns = identity_order(counts.size());
+        std::erase_if(columns, [&](Id column) { return counts[column] == 0; });
+        return columns;
+    }
+
+    /// Equally rare columns keep this order, so those of one row lie together in the engine's tables.
+    [[nodiscard]] static std::vector<Id> by_first_sight(std::span<const Id> ids, std::size_t count) {
+        std::vector<std::uint8_t> seen(count);
+        std::vector<Id> columns = large_vector<Id>(std::min(count, ids.size()) + 1, Team());
+        Id* next = columns.data();
+        for (const Id column : ids) {
+            *next = column;
+            next += 1 - std::exchange(seen[column], 1);
+        }
+        columns.resize(static_cast<std::size_t>(next - columns.data()));
+        return columns;
+    }
+
     /// Appends `ids`, as ranks, XOR the flipped ranks. The room past the result notes which of those were met.
     template <std::invocable<Id> Rank>
     void append_flipped(std::span<const Id> ids, std::vector<Id>& out, Rank rank_of) const {

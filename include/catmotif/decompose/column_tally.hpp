@@ -14,6 +14,9 @@
 
 namespace catmotif::detail {
 
+/// A table with an entry for more columns than this is too large for the cache.
+inline constexpr std::size_t cached_columns = 50'000;
+
 /// Makes scratch space at least `size` long. It never shrinks, so reuse costs nothing.
 template <class T>
 void grow(std::vector<T>& scratch, std::size_t size, const Team& team = Team()) {

@@ -103,10 +103,9 @@ template <BinaryMatrix Matrix, Distance Measure = HammingDistance>
             detail::refuse_other_matrix();
         }
     }
-    const detail::ColumnCodes<Index> codes(matrix.columns(), distinct.originals);
     detail::RowList leaves{{whole.patterns().offsets().begin(), whole.patterns().offsets().end()}, {}};
     for (const Index column : whole.patterns().indices()) {
-        leaves.ids.push_back(codes.find(column));
+        leaves.ids.push_back(distinct.originals.find(column));
         if (leaves.ids.back() == detail::no_id) {
             detail::refuse_other_matrix();
         }

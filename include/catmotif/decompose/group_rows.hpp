@@ -44,8 +44,7 @@ public:
 
     [[nodiscard]] std::size_t rows() const noexcept { return offsets_.size() - 1; }
     [[nodiscard]] std::size_t columns() const noexcept { return columns_; }
-    /// Whether a table of the columns is too large for the cache.
-    [[nodiscard]] bool is_wide() const noexcept { return columns_ > 50'000; }
+    [[nodiscard]] bool is_wide() const noexcept { return columns_ > cached_columns; }
     [[nodiscard]] std::span<const Id> ids() const noexcept { return {ids_, offsets_.back()}; }
     /// The ids of the rows from `begin` up to `end`.
     [[nodiscard]] std::span<const Id> ids(std::size_t begin, std::size_t end) const noexcept {

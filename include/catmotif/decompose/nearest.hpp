@@ -32,7 +32,7 @@ public:
     using KnownColumns = FunctionRef<std::size_t(std::size_t, std::vector<Id>&)>;
 
     IndexedPatterns(RowList patterns, std::size_t columns, const Runtime& runtime)
-        : space_(count_columns(patterns, columns, Team(runtime.workers)), patterns.rows()),
+        : space_(count_columns(patterns, columns, Team(runtime.workers)), patterns.rows(), patterns.ids),
           sizes_(lengths(patterns)),
           patterns_(space_.encode(std::move(patterns), runtime.workers, runtime.set)),
           index_(patterns_, sizes_, space_.size(), no_id, runtime.workers) {

@@ -23,61 +23,35 @@ struct PreparedRows {
     std::vector<Id> sizes{};  ///< The ones of each true row.
     Id empty_row = no_id;
 
-    /// Rows that share no column with any other, which are patterns of their own, over the columns as given.
-    WeightedRows loners{};
-    /// Where loners were set aside: the number of each row as given, counting these rows first and then the loners.
-    std::vector<Id> places{};
+    /// Rows that share no column with any other are patterns of their own. Where some were set aside, these are all
+    /// rows as given, and the numbers there of the rows above and of those loners.
+    WeightedRows given{};
+    std::vector<Id> kept{};
+    std::vector<Id> loners{};
 
     [[nodiscard]] std::size_t rows() const noexcept { return list.rows(); }
-    [[nodiscard]] Id place(Id given) const noexcept { return places.empty() ? given : places[given]; }
 };
 
 /// Whether rows that share no column may skip the engine, whose memory for each column would dwarf them.
 enum class Loners : std::uint8_t { keep, set_aside };
 
-/// The rows that take part. Takes the columns of the others out of `counts`.
-[[nodiscard]] inline std::vector<Id> rows_in_company(const RowList& rows, std::vector<Id>& counts, Loners loners) {
+/// Flags the rows that share no column, and takes their columns out of `counts`; or nothing, if few columns occur once.
+[[nodiscard]] inline std::vector<std::uint8_t> find_loners(const RowList& rows, std::vector<Id>& counts,
+                                                           const Team& team) {
     constexpr std::size_t worth_it = 1U << 16U;
-    if (loners == Loners::keep || static_cast<std::size_t>(std::count(counts.begin(), counts.end(), 1U)) < worth_it) {
-        return identity_order(rows.rows());
+    std::size_t single = 0;
+    for (std::size_t column = 0; column < counts.size() && single < worth_it; ++column) {
+        single += counts[column] == 1 ? 1U : 0U;
     }
-    std::vector<Id> kept;
-    for (Id row = 0; row < rows.rows(); ++row) {
+    std::vector<std::uint8_t> alone(single < worth_it ? 0 : rows.rows());
+    team.for_each(alone.size(), [&](std::size_t row) {
         const std::span<const Id> ids = rows.row(row);
-        if (ids.empty() || std::any_of(ids.begin(), ids.end(), [&](Id id) { return counts[id] > 1; })) {
-            kept.push_back(row);
-        } else {
+        if (!ids.empty() && std::all_of(ids.begin(), ids.end(), [&](Id id) { return counts[id] == 1; })) {
+            alone[row] = 1;
             std::for_each(ids.begin(), ids.end(), [&](Id id) { counts[id] = 0; });
         }
-    }
-    return kept;
-}
-
-/// Takes the `kept` rows out of `rows`, in place, and returns PreparedRows::places.
-[[nodiscard]] inline std::vector<Id> leave_only_loners(WeightedRows& rows, std::span<const Id> kept) {
-    std::vector<Id> places(rows.list.rows(), no_id);
-    for (Id at = 0; at < kept.size(); ++at) {
-        places[kept[at]] = at;
-    }
-    std::size_t count = 0;
-    std::size_t begin = 0;
-    for (std::size_t row = 0; row < places.size(); ++row) {
-        const std::size_t end = rows.list.offsets[row + 1];
-        if (places[row] == no_id) {
-            std::size_t next = rows.list.offsets[count];
-            for (std::size_t at = begin; at < end; ++at) {
-                rows.list.ids[next++] = rows.list.ids[at];
-            }
-            rows.weights[count] = rows.weights[row];
-            places[row] = static_cast<Id>(kept.size() + count);
-            rows.list.offsets[++count] = next;
-        }
-        begin = end;
-    }
-    rows.list.offsets.resize(count + 1);
-    rows.list.ids.resize(rows.list.offsets.back());
-    rows.weights.resize(count);
-    return places;
+    });
+    return alone;
 }
 
 /// Throws LimitError if the weights are so large that a count of cells could overflow.
@@ -91,17 +65,27 @@ inline void check_countable(const WeightedRows& rows) {
     check_countable(given);
     const Team team(runtime.workers);
     std::vector<Id> counts = count_columns(given.list, given.columns, team);
-    const std::vector<Id> kept = rows_in_company(given.list, counts, loners);
-    PreparedRows rows{.space = kept.empty() ? ColumnSpace() : ColumnSpace(std::move(counts), kept.size())};
-    if (kept.size() < given.list.rows()) {
-        rows.loners = std::exchange(given, {});
-        given.list = select_rows(rows.loners.list, kept, team);
-        given.weights = select<Weight>(rows.loners.weights, kept, team);
-        rows.places = leave_only_loners(rows.loners, kept);
+    PreparedRows rows;
+    const std::vector<std::uint8_t> alone =
+        loners == Loners::keep ? std::vector<std::uint8_t>() : find_loners(given.list, counts, team);
+    if (const auto count = static_cast<std::size_t>(std::count(alone.begin(), alone.end(), 1)); count != 0) {
+        resize_large(rows.loners, count, team);
+        resize_large(rows.kept, alone.size() - count, team);
+        Id* kept = rows.kept.data();
+        Id* loner = rows.loners.data();
+        for (Id row = 0; row < alone.size(); ++row) {
+            *(alone[row] != 0 ? loner++ : kept++) = row;
+        }
+        rows.given = std::exchange(given, {});
+        given.list = select_rows(rows.given.list, rows.kept, team);
+        given.weights = select<Weight>(rows.given.weights, rows.kept, team);
+    }
+    if (given.list.rows() != 0) {
+        rows.space = ColumnSpace(std::move(counts), given.list.rows(), given.list.ids);
     }
     rows.weights = std::move(given.weights);
-    resize_large(rows.sizes, kept.size(), team);
-    for (Id at = 0; at < kept.size(); ++at) {
+    resize_large(rows.sizes, given.list.rows(), team);
+    for (Id at = 0; at < given.list.rows(); ++at) {
         rows.sizes[at] = static_cast<Id>(given.list.length(at));
         rows.empty_row = rows.sizes[at] == 0 ? at : rows.empty_row;
     }

@@ -13,6 +13,11 @@
 
 namespace catmotif::detail {
 
+/// Whether a table with an entry for each column is in proportion to so many ones.
+[[nodiscard]] inline bool is_narrow(std::size_t columns, std::size_t ones) noexcept {
+    return columns <= std::min<std::size_t>(ones + 16384, no_id - 2);
+}
+
 /// Numbers the columns in use 0, 1, 2 in order of first sight. Memory follows the ones, not the size of the ids: a
 /// column indexes the table directly where the matrix is narrow, and is hashed where it is wide.
 template <IndexType Index>
@@ -20,17 +25,10 @@ class ColumnCodes {
 public:
     /// For up to `ones` calls of `add`, with columns below `columns`.
     ColumnCodes(std::size_t columns, std::size_t ones)
-        : direct_(columns <= ones + 16384),
+        : direct_(is_narrow(columns, ones)),
           most_slots_(ones + ones / 4 + 1024),
           slots_(direct_ ? columns : 1024, no_id) {
         originals_.reserve(std::min(columns, ones));
-    }
-
-    /// The codes that gave these `originals`.
-    ColumnCodes(std::size_t columns, const std::vector<Index>& originals) : ColumnCodes(columns, originals.size()) {
-        for (const Index column : originals) {
-            add(column);
-        }
     }
 
     [[nodiscard]] std::size_t size() const noexcept { return originals_.size(); }
@@ -46,7 +44,10 @@ public:
     }
 
     /// The column of each code.
-    [[nodiscard]] std::vector<Index> originals() && noexcept { return std::move(originals_); }
+    [[nodiscard]] std::vector<Index> originals() && noexcept {
+        slots_ = std::vector<Id>();
+        return std::move(originals_);
+    }
 
 private:
     [[nodiscard]] std::size_t place(Index column) const noexcept {

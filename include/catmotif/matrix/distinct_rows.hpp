@@ -1,12 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include <catmotif/core/order.hpp>
 #include <catmotif/core/pages.hpp>
 #include <catmotif/core/team.hpp>
 #include <catmotif/matrix/binary_matrix.hpp>
@@ -14,6 +19,7 @@
 #include <catmotif/matrix/row_copies.hpp>
 #include <catmotif/matrix/row_list.hpp>
 #include <catmotif/matrix/sparse_matrix.hpp>
+#include <catmotif/matrix/used_columns.hpp>
 
 namespace catmotif::detail {
 
@@ -40,44 +46,72 @@ template <ContiguousMatrix Matrix>
 }
 
 /// A matrix as the engines take it: equal rows collapsed into one weighted row, in order of first sight, and the
-/// columns in use numbered from 0. A row's ids are in no order.
+/// columns in use numbered from 0, rising.
 template <IndexType Index>
 struct DistinctRows {
     WeightedRows rows{};
-    std::vector<Id> distinct_of{};   ///< For each row of the matrix, its distinct row.
-    std::vector<Index> originals{};  ///< For each column, the matrix's number for it.
+    std::vector<Id> distinct_of{};  ///< For each row of the matrix, its distinct row.
+    UsedColumns<Index> originals{};
 };
 
-/// Fills `list` with the `chosen` rows, numbering columns by first sight, and returns the column of each number. Each
-/// part numbers its own; the first part's numbers then take in those of the others.
+/// Gives each id of `list` its number.
+inline void renumber(RowList& list, std::span<const Id> numbers, const Team& team) {
+    team.for_each(list.ids.size(), [ids = list.ids.data(), numbers](std::size_t at) { ids[at] = numbers[ids[at]]; });
+}
+
+/// Fills `list` with the `chosen` rows of a matrix that has hardly more columns than they have ones.
 template <ContiguousMatrix Matrix>
-[[nodiscard]] std::vector<typename Matrix::Index> number_columns(const Matrix& matrix, std::span<const Id> chosen,
-                                                                 RowList& list, const Team& team) {
+[[nodiscard]] UsedColumns<typename Matrix::Index> copy_narrow(const Matrix& matrix, std::span<const Id> chosen,
+                                                              RowList& list, const Team& team) {
     using Index = typename Matrix::Index;
-    const std::size_t ones = list.ids.size();
-    std::vector<ColumnCodes<Index>> codes(team.parts(ones, 2 * std::min(matrix.columns(), ones)), {0, 0});
-    std::vector<std::span<Id>> written(codes.size());
-    team.in_parts(chosen.size(), codes.size(), [&](std::size_t begin, std::size_t end, std::size_t part) {
-        ColumnCodes<Index> own(matrix.columns(), ones);
-        Id* next = list.ids.data() + list.offsets[begin];
-        written[part] = {next, list.offsets[end] - list.offsets[begin]};
-        for (std::size_t at = begin; at < end; ++at) {
-            __builtin_prefetch(matrix.row(chosen[std::min(at + 8, end - 1)]).data());
-            for (const Index column : matrix.row(chosen[at])) {
-                *next++ = own.add(column);
-            }
-        }
-        codes[part] = std::move(own);
-    });
-    for (std::size_t part = 1; part < codes.size(); ++part) {
-        const std::vector<Index> columns = std::move(codes[part]).originals();
-        std::vector<Id> numbers(columns.size());
-        std::transform(columns.begin(), columns.end(), numbers.begin(),
-                       [&](Index column) { return codes.front().add(column); });
-        team.for_each(written[part].size(),
-                      [&, ids = written[part].data()](std::size_t at) { ids[at] = numbers[ids[at]]; });
+    std::vector<std::uint8_t> used = large_vector<std::uint8_t>(matrix.columns(), team);
+    team.in_parts(chosen.size(), team.parts(list.ids.size()),
+                  [&, flags = used.data()](std::size_t at, std::size_t end, std::size_t /*part*/) {
+                      for (Id* next = list.ids.data() + list.offsets[at]; at < end; ++at) {
+                          __builtin_prefetch(matrix.row(chosen[std::min(at + 8, end - 1)]).data());
+                          for (const Index column : matrix.row(chosen[at])) {
+                              *next++ = static_cast<Id>(column);
+                              // Writing a flag that is set would take its cache line from the other threads.
+                              if (const std::atomic_ref flag(flags[column]);
+                                  flag.load(std::memory_order_relaxed) == 0) {
+                                  flag.store(1, std::memory_order_relaxed);
+                              }
+                          }
+                      }
+                  });
+    if (used.empty() || std::memchr(used.data(), 0, used.size()) == nullptr) {
+        return UsedColumns<Index>(used.size());
     }
-    return std::move(codes.front()).originals();
+    std::vector<Id> numbers = large_vector<Id>(used.size(), team);
+    std::vector<Index> columns = large_vector<Index>(std::accumulate(used.begin(), used.end(), std::size_t{1}), team);
+    Id count = 0;
+    for (std::size_t column = 0; column < used.size(); ++column) {
+        numbers[column] = count;
+        columns[count] = static_cast<Index>(column);
+        count += used[column];
+    }
+    columns.pop_back();
+    renumber(list, numbers, team);
+    return UsedColumns<Index>(std::move(columns));
+}
+
+/// The same for any number of columns, by hashing them.
+template <ContiguousMatrix Matrix>
+[[nodiscard]] UsedColumns<typename Matrix::Index> copy_wide(const Matrix& matrix, std::span<const Id> chosen,
+                                                            RowList& list, const Team& team) {
+    using Index = typename Matrix::Index;
+    ColumnCodes<Index> codes(matrix.columns(), list.ids.size());
+    Id* next = list.ids.data();
+    for (const Id row : chosen) {
+        for (const Index column : matrix.row(row)) {
+            *next++ = codes.add(column);
+        }
+    }
+    std::vector<Index> columns = std::move(codes).originals();
+    std::vector<Id> order = identity_order(columns.size());
+    radix_sort(order, [&](Id code) { return static_cast<std::uint64_t>(columns[code]); });
+    renumber(list, inverse_order(order), team);
+    return UsedColumns<Index>(select<Index>(columns, order, team));
 }
 
 /// Costs O(ones). Throws LimitError at 2³² − 2 rows or columns in use, or if the weights' sum passes 64 bits.
@@ -96,7 +130,9 @@ template <BinaryMatrix Matrix>
     for (std::size_t row = 0; row < matrix.rows(); ++row) {
         rows.weights[copies.distinct_of[row]] += row_weight(matrix, row);
     }
-    std::vector<Index> originals = number_columns(matrix, firsts, rows.list, team);
+    UsedColumns<Index> originals = is_narrow(matrix.columns(), rows.list.ids.size())
+                                       ? copy_narrow(matrix, firsts, rows.list, team)
+                                       : copy_wide(matrix, firsts, rows.list, team);
     rows.columns = originals.size();
     return {std::move(rows), std::move(copies.distinct_of), std::move(originals)};
 }

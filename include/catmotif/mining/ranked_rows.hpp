@@ -202,7 +202,7 @@ template <BinaryMatrix Matrix>
     for (std::size_t row = 0; row < matrix.rows(); ++row) {
         ones += matrix.row(row).size();
     }
-    if (matrix.columns() <= std::min<std::size_t>(ones + 16384, no_id)) {
+    if (is_narrow(matrix.columns(), ones)) {
         const auto row = [&](std::size_t at) { return matrix.row(at); };
         return RowRanker<typename Matrix::Index>(matrix.rows(), row, matrix.weights(), options)
             .rank(matrix.columns(), ones, {}, order_of);
@@ -210,7 +210,7 @@ template <BinaryMatrix Matrix>
     const auto distinct = distinct_rows(matrix, worker_count(options.threads));
     const WeightedRows& rows = distinct.rows;
     const auto row = [&](std::size_t at) { return rows.list.row(at); };
-    const std::vector<Item> names(distinct.originals.begin(), distinct.originals.end());
+    const std::vector<Item> names = distinct.originals.template list<Item>();
     return RowRanker<Id>(rows.list.rows(), row, rows.weights, options)
         .rank(rows.columns, rows.list.ids.size(), names, order_of);
 }

@@ -137,16 +137,14 @@ struct Densities {
 }
 
 [[nodiscard]] inline MatrixPictures draw_distinct(const WeightedRows& rows, std::span<const Id> distinct_of,
-                                                  std::span<const Weight> weights,
-                                                  std::span<const std::uint64_t> originals,
-                                                  const Decomposition<>& result, const PictureOptions& options) {
+                                                  std::span<const Weight> weights, const Decomposition<>& result,
+                                                  const PictureOptions& options) {
     std::array<Densities, 2> grids;
     // Starting a thread takes longer than measuring a small matrix.
     parallel_for(
         2, rows.list.ids.size() < 50'000 ? 1 : worker_count(options.threads), [&](std::size_t side, std::size_t) {
             if (side == 0) {
-                grids[0] =
-                    measure_densities(rows, distinct_of, weights, order_by(originals, Direction::rising), options);
+                grids[0] = measure_densities(rows, distinct_of, weights, identity_order(rows.columns), options);
                 return;
             }
             const std::vector<Id> bands = pattern_bands(result.patterns());
@@ -178,8 +176,7 @@ template <BinaryMatrix Matrix>
     detail::check_picture_size(options.width, options.height);
     detail::check_decomposed(result, matrix);
     const auto distinct = detail::distinct_rows(matrix, worker_count(options.threads));
-    const std::vector<std::uint64_t> originals(distinct.originals.begin(), distinct.originals.end());
-    return detail::draw_distinct(distinct.rows, distinct.distinct_of, matrix.weights(), originals, result, options);
+    return detail::draw_distinct(distinct.rows, distinct.distinct_of, matrix.weights(), result, options);
 }
 
 }  // namespace catmotif

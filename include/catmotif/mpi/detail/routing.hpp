@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -19,31 +20,29 @@
 
 namespace catmotif::detail {
 
-/// This rank's distinct rows, with the columns that any rank uses numbered as one machine would: by first sight.
+/// This rank's distinct rows, with the columns that any rank uses numbered as one machine would.
 template <BinaryMatrix Matrix>
 [[nodiscard]] DistinctRows<typename Matrix::Index> distinct_share(mpi::Communicator& ranks, const Matrix& share,
                                                                   std::size_t workers) {
     using Index = typename Matrix::Index;
-    const std::size_t columns = share.columns();
-    ranks.require_same(columns, "the number of columns");
+    ranks.require_same(share.columns(), "the number of columns");
     DistinctRows<Index> distinct = distinct_rows(share, workers);
-    std::vector<Index> all = distinct.originals;
+    std::vector<Index> all = distinct.originals.list();
     fold_ranks<Index>(
         ranks, [&] { return std::span<const Index>(all); },
         [&](std::size_t /*from*/, std::span<const Index> more) {
-            all.insert(all.end(), more.begin(), more.end());
-            all = ColumnCodes<Index>(columns, all).originals();
+            std::vector<Index> both;
+            std::set_union(all.begin(), all.end(), more.begin(), more.end(), std::back_inserter(both));
+            all = std::move(both);
         });
-    all = ranks.broadcast<Index>(0, all);
-    const ColumnCodes<Index> codes(columns, all);
+    UsedColumns<Index> shared(ranks.broadcast<Index>(0, all));
     std::vector<Id> numbers(distinct.originals.size());
-    std::transform(distinct.originals.begin(), distinct.originals.end(), numbers.begin(),
-                   [&](Index column) { return codes.find(column); });
-    for (Id& id : distinct.rows.list.ids) {
-        id = numbers[id];
+    for (Id own = 0; own < numbers.size(); ++own) {
+        numbers[own] = shared.find(distinct.originals[own]);
     }
-    distinct.rows.columns = all.size();
-    distinct.originals = std::move(all);
+    renumber(distinct.rows.list, numbers, Team(workers));
+    distinct.rows.columns = checked_cast<Id>(shared.size() + 2, "the number of columns in use") - 2;
+    distinct.originals = std::move(shared);
     return distinct;
 }
 
