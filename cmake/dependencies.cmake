@@ -41,5 +41,7 @@ function(catmotif_add_compiled include_folder)
   add_library(catmotif::compiled ALIAS catmotif_compiled)
   target_link_libraries(catmotif_compiled PUBLIC catmotif::catmotif)
   target_compile_definitions(catmotif_compiled PUBLIC CATMOTIF_COMPILED)
+  # With no build type, a user's -O2 on their own target would not reach it.
+  target_compile_options(catmotif_compiled PRIVATE $<$<CONFIG:>:-O2>)
   set_target_properties(catmotif_compiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()

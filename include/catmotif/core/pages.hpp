@@ -28,13 +28,19 @@ inline void map_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_
 #endif
 }
 
-/// As `items.resize(size)`, for a vector that may be large. It takes no more memory than that size needs.
+/// As `items.reserve(size)`, for a vector that may be large and is about to be filled.
 template <class Item>
-void resize_large(std::vector<Item>& items, std::size_t size, const Team& team) {
+void reserve_large(std::vector<Item>& items, std::size_t size, const Team& team) {
     if (size > items.capacity()) {
         items.reserve(size);
         map_pages(items.data() + items.size(), (size - items.size()) * sizeof(Item), team);
     }
+}
+
+/// As `items.resize(size)`, but it takes no more memory than that size needs.
+template <class Item>
+void resize_large(std::vector<Item>& items, std::size_t size, const Team& team) {
+    reserve_large(items, size, team);
     items.resize(size);
 }
 

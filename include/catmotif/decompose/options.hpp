@@ -30,7 +30,7 @@ struct DecomposeOptions {
     std::uint64_t pattern_cost = 0;
     /// For the initializers that draw rows.
     std::uint64_t seed = default_seed;
-    /// 0 is all cores. No result depends on it.
+    /// 0 is all cores. No result depends on it. Each thread takes a few bytes for each column and pattern.
     int threads = 0;
     InstructionSet instruction_set = InstructionSet::best;
     ProgressCallback progress{};

@@ -43,6 +43,12 @@ namespace catmotif::detail {
         splitters[worker]->run(groups, worker);
     });
     result.parents.resize(job.nodes);
+    std::size_t ones = result.patterns.ids.size();
+    for (const std::unique_ptr<Splitter>& splitter : splitters) {
+        ones += splitter ? splitter->findings().leaves.patterns.ids.size() : 0;
+    }
+    reserve_large(result.patterns.ids, ones, team);
+    result.patterns.offsets.reserve(rows.rows() + 1);
     for (std::unique_ptr<Splitter>& splitter : splitters) {
         if (splitter) {
             splitter->findings().deliver(result, team);

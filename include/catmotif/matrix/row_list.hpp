@@ -21,8 +21,7 @@ namespace catmotif::detail {
 using Id = std::uint32_t;
 inline constexpr Id no_id = std::numeric_limits<Id>::max();
 
-/// Starts to fetch the rows that come a little after `rows[at]`. GCC drops a
-/// call that only prefetches, unless inlined.
+/// Starts to fetch the rows that come a little after `rows[at]`. GCC drops a call that only prefetches, unless inlined.
 [[gnu::always_inline]] inline void prefetch_rows(const std::size_t* offsets, const Id* ids, std::span<const Id> rows,
                                                  std::size_t at) noexcept {
     if (at + 12 < rows.size()) {
