@@ -13,12 +13,12 @@ configure $folder -DCATMOTIF_BUILD_BENCHMARKS=ON
 make() { cmake --build $folder --target catmotif_command "$@"; }
 
 decomposition() {
-    make decompose_bench
+    make decompose_bench{,_native}
     for rival in cba cba-slow rdkit; do
         bench/compare_decomposition.py $command $rival
     done
     bench/decompose_scale.py $command
-    $folder/bench/decompose_bench
+    bench/decompose_shapes.py $folder/bench/decompose_bench{,_native}
 }
 
 mining() {

@@ -20,7 +20,7 @@ namespace catmotif::detail {
 }
 
 /// One worker's means to find the centre of some rows, and to measure them against it.
-class alignas(64) Centring {
+class Centring {
 public:
     Centring(const PreparedRows& rows, InstructionSet set) noexcept : rows_(&rows), set_(set) {}
 
@@ -92,9 +92,9 @@ public:
     }
 
 private:
+    ColumnTally tally_;
     const PreparedRows* rows_;
     InstructionSet set_;
-    ColumnTally tally_;
     ColumnMarks marks_;
     std::vector<Id> centre_;
     std::vector<Id> mismatches_;
