@@ -74,6 +74,9 @@ class Assign final : public Command {
                      " of the ones are of items that the model never saw, and count as mismatches; check that both "
                      "files name them alike, and note that " +
                      like_model);
+        } else if (!found.unseen_attribute.empty()) {
+            run.warn("the model never saw the column " + detail::quote(found.unseen_attribute) +
+                     ", so its values add to the distances; leave it out with --ignore");
         }
         for (std::size_t row = 0; records_ != nullptr && row < found.labels.size(); ++row) {
             start_row(*records_, data.ids, row);

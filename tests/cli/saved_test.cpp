@@ -63,6 +63,14 @@ TEST_CASE("assign drops a header that the model's file lacked, or warns of it") 
     }
 }
 
+TEST_CASE("assign warns of a column that the model never saw, but not of a value") {
+    const TempFolder folder;
+    const std::string model = folder / "a.model";
+    printed_by({"decompose", "-", "--radius", "0", "--save", model}, "coat,legs\nfur,4\nfur,2\n");
+    CHECK_THAT(run_command({"assign", model, "-"}, "coat,legs,note\nfur,4,seen\n").err, contains("column \"note\""));
+    CHECK_THAT(run_command({"assign", model, "-"}, "coat,legs\nfur,6\n").err, !contains("warning"));
+}
+
 TEST_CASE("assign places rows in the clusters of a stream") {
     const TempFolder folder;
     const std::string model = folder / "animals.model";

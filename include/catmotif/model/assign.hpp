@@ -27,6 +27,8 @@ struct Assignment {
     std::size_t unseen_ones = 0;
     /// Whether the first row has ones, and all are unseen, as those of a header that was read as data would be.
     bool first_row_unseen = false;
+    /// An attribute of a table that the model never saw, if there is one. Each of its values is a mismatch.
+    std::string unseen_attribute{};
     ClassScore score{};
 };
 
@@ -51,6 +53,7 @@ namespace detail {
     if (result.unseen_items != 0) {
         const auto unseen = [&](Id column) { return !seen[column]; };
         result.unseen_ones = static_cast<std::size_t>(std::ranges::count_if(data.matrix.indices(), unseen));
+        result.unseen_attribute = data.item_attributes.empty() ? "" : unknown_attribute(model.items, data.items);
         result.first_row_unseen =
             data.matrix.rows() != 0 && !data.matrix.row(0).empty() && std::ranges::all_of(data.matrix.row(0), unseen);
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <catmotif/core/error.hpp>
@@ -34,6 +35,21 @@ namespace catmotif::detail {
     };
     places_of(given);
     return places_of(wanted);
+}
+
+/// For the `attribute=value` items of two tables: an attribute of `given` that `known` lacks, or an empty text.
+[[nodiscard]] inline std::string unknown_attribute(const Names& known, const Names& given) {
+    const auto attribute_of = [](std::string_view item) { return item.substr(0, item.find('=')); };
+    NameTable attributes;
+    for (const std::string& item : known) {
+        attributes.add(attribute_of(item));
+    }
+    for (const std::string& item : given) {
+        if (attributes.find(attribute_of(item)) == NameTable::absent) {
+            return std::string(attribute_of(item));
+        }
+    }
+    return {};
 }
 
 }  // namespace catmotif::detail
