@@ -20,7 +20,6 @@ endif()
 
 # Both files include the whole library, so a definition that is not inline fails to link.
 add_executable(user main.cpp second.cpp)
-target_link_libraries(user PRIVATE catmotif::catmotif)
 
 # MPI is looked for only on request.
 if(TARGET catmotif::mpi OR TARGET MPI::MPI_CXX)
@@ -28,8 +27,10 @@ if(TARGET catmotif::mpi OR TARGET MPI::MPI_CXX)
 endif()
 if(WAY STREQUAL find_package)
   find_package(catmotif REQUIRED COMPONENTS compiled mpi)
-  add_executable(compiled_user main.cpp second.cpp)
-  target_link_libraries(compiled_user PRIVATE catmotif::compiled)
+  target_link_libraries(user PRIVATE catmotif::compiled)
+  target_compile_options(catmotif_compiled PRIVATE -O0) # It is quicker to build so.
   add_executable(mpi_user mpi.cpp)
   target_link_libraries(mpi_user PRIVATE catmotif::mpi)
+else()
+  target_link_libraries(user PRIVATE catmotif::catmotif)
 endif()
