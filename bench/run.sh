@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the benchmarks and prints the figures of docs/performance.md. `bench/run.sh SECTION...` takes only some of:
-# decomposition mining streams reading models machines. It needs CATMOTIF_DATA_DIR, and micromamba for Borgelt's miners.
+# decomposition slow mining streams reading models machines.
+# It needs CATMOTIF_DATA_DIR, and micromamba for Borgelt's miners.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source cmake/packages.sh
@@ -14,11 +15,16 @@ make() { cmake --build $folder --target catmotif_command "$@"; }
 
 decomposition() {
     make decompose_bench{,_native}
-    for rival in cba cba-slow rdkit; do
+    for rival in cba rdkit; do
         bench/compare_decomposition.py $command $rival
     done
     bench/decompose_scale.py $command
     bench/decompose_shapes.py $folder/bench/decompose_bench{,_native}
+}
+
+slow() {
+    make
+    bench/compare_decomposition.py $command cba-slow
 }
 
 mining() {
@@ -51,7 +57,7 @@ machines() {
     bench/mpi_command.py $command $folder/catmotif-mpi
 }
 
-(($#)) || set -- decomposition mining streams reading models machines
+(($#)) || set -- decomposition slow mining streams reading models machines
 for section; do
     echo "== $section"
     "$section"
