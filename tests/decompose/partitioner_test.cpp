@@ -221,6 +221,10 @@ TEST_CASE("many rows that share nothing are patterns of their own, among others 
     const Decomposition<> result = decompose(matrix, {.radius = 2});
     check_decomposition(matrix, result);
     CHECK(result.size() == 8000 + decompose(social, {.radius = 2}).size());
+
+    const Decomposition<> budgeted = decompose(matrix, {.max_patterns = 7000});
+    check_decomposition(matrix, budgeted);
+    CHECK(budgeted.size() <= 7000);
 }
 
 TEST_CASE("X times Y transposed gives each row its pattern") {

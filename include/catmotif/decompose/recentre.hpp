@@ -108,8 +108,9 @@ inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t
     const RowList members_of = positions_by_label(clustering.labels, before, Team(runtime.workers));
     std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
     std::vector<std::uint8_t> moves(before);
-    const RowList centres =
-        build_rows(before, runtime.workers, [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
+    const RowList centres = build_rows(
+        before, runtime.workers,
+        [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
             const std::span<const Id> members = members_of.row(pattern);
             if (stale[pattern] == 0 || members.empty() ||
                 (members.size() == 1 && clustering.mismatches[members[0]] == 0)) {
@@ -133,7 +134,8 @@ inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t
             workers[worker].record(members, clustering);
             ids.insert(ids.end(), centre.begin(), centre.end());
             moves[pattern] = 1;
-        });
+        },
+        rows.list.ids.size() < Team::least_work ? 16 : 1);
     for (std::size_t pattern = 0; pattern < before; ++pattern) {
         if (moves[pattern] != 0) {
             for (const Id row : members_of.row(pattern)) {
