@@ -6,37 +6,28 @@
 
 #include <catmotif/core/random.hpp>
 #include <catmotif/matrix/distinct_rows.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
 
 namespace catmotif::test {
 
-TEST_CASE("the vector sort equals std::sort at every length") {
+TEST_CASE("sorting a row equals a set, at every length and spread") {
     Random random(5);
     for (const InstructionSet set : {InstructionSet::portable, resolve()}) {
-        for (std::uint32_t length = 0; length < 200; ++length) {
-            Columns sorted(length);
-            for (std::uint32_t at = 0; at < length; ++at) {
-                sorted[at] = at * 21'000'000 + static_cast<std::uint32_t>(random.below(21'000'000));
+        for (std::size_t length = 0; length < 200; ++length) {
+            for (const std::uint64_t spread : {length + 1, 100 * length + 1, std::uint64_t{1} << 32U}) {
+                Columns row(length);
+                std::generate(row.begin(), row.end(), [&] { return static_cast<std::uint32_t>(random.below(spread)); });
+                for (std::size_t at = 0; at < length % 4; ++at) {
+                    row[random.below(length)] = length % 8 < 4 ? 0 : detail::no_id;
+                }
+                const std::set<std::uint32_t> expected(row.begin(), row.end());
+                row.resize(detail::sort_row(row, set));
+                CHECK(std::ranges::equal(row, expected));
             }
-            Columns row = sorted;
-            random.shuffle(std::span(row));
-            detail::sort_row(row, set);
-            CHECK(row == sorted);
         }
-    }
-}
-
-TEST_CASE("sorting with repeats equals a set") {
-    Random random(6);
-    for (std::size_t length = 1; length < 120; ++length) {
-        Columns ids(length);
-        std::generate(ids.begin(), ids.end(), [&] { return static_cast<std::uint32_t>(random.below(length)) << 25U; });
-        const std::set<std::uint32_t> expected(ids.begin(), ids.end());
-        detail::sort_unique(ids);
-        CHECK(std::ranges::equal(ids, expected));
     }
 }
 

@@ -9,6 +9,9 @@
 #include <span>
 #include <vector>
 
+#include <catmotif/core/pages.hpp>
+#include <catmotif/core/team.hpp>
+
 namespace catmotif::detail {
 
 /// Sorts `items` by a rising unsigned key, stably, in one counting pass for each byte in which the keys differ.
@@ -43,6 +46,20 @@ void radix_sort(std::vector<Item>& items, Key key) {
     }
 }
 
+/// The first value in [low, high) that passes a test which, once passed, stays passed; `high` if there is none.
+template <std::predicate<std::size_t> Test>
+[[nodiscard]] std::size_t first_that(std::size_t low, std::size_t high, Test test) {
+    while (low < high) {
+        const std::size_t middle = low + (high - low) / 2;
+        if (test(middle)) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
 /// 0, 1, ... count - 1.
 [[nodiscard]] inline std::vector<std::uint32_t> identity_order(std::size_t count) {
     std::vector<std::uint32_t> order(count);
@@ -61,11 +78,10 @@ enum class Direction : std::uint8_t { rising, falling };
 }
 
 /// The position of each value in a permutation.
-[[nodiscard]] inline std::vector<std::uint32_t> inverse_order(std::span<const std::uint32_t> order) {
-    std::vector<std::uint32_t> positions(order.size());
-    for (std::uint32_t at = 0; at < order.size(); ++at) {
-        positions[order[at]] = at;
-    }
+[[nodiscard]] inline std::vector<std::uint32_t> inverse_order(std::span<const std::uint32_t> order,
+                                                              const Team& team = Team()) {
+    std::vector<std::uint32_t> positions = large_vector<std::uint32_t>(order.size(), team);
+    team.for_each(order.size(), [&](std::size_t at) { positions[order[at]] = static_cast<std::uint32_t>(at); });
     return positions;
 }
 

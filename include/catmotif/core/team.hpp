@@ -58,4 +58,9 @@ private:
     std::size_t workers_;
 };
 
+/// Those of `workers` that a job is worth, if it reads about `work` items. A small job thus starts no thread.
+[[nodiscard]] constexpr std::size_t workers_for(std::size_t work, std::size_t workers) noexcept {
+    return work < Team::least_work ? 1 : workers;
+}
+
 }  // namespace catmotif::detail

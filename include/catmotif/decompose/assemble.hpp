@@ -77,7 +77,7 @@ namespace catmotif::detail {
     });
     // One worker builds the tree while the others write the patterns.
     constexpr std::size_t block = 1024;
-    parallel_for(1 + divide_up(order.size(), block), order.size() < block ? 1 : workers,
+    parallel_for(1 + divide_up(order.size(), block), workers_for(order.size() + done.patterns.ids.size(), workers),
                  [&](std::size_t task, std::size_t /*worker*/) {
                      if (task == 0) {
                          done.hierarchy = build_hierarchy(std::move(homes), std::move(clustering.parents));
@@ -94,8 +94,7 @@ namespace catmotif::detail {
                      }
                  });
     rows.given = {};
-    std::vector<Id> numbers = large_vector<Id>(order.size(), team);
-    team.for_each(order.size(), [&](std::size_t at) { numbers[order[at]] = static_cast<Id>(at); });
+    const std::vector<Id> numbers = inverse_order(order, team);
     resize_large(done.labels, clustering.labels.size() + rows.loners.size(), team);
     team.for_each(clustering.labels.size(), [&](std::size_t row) {
         done.labels[rows.loners.empty() ? row : rows.kept[row]] = numbers[clustering.labels[row]];

@@ -11,8 +11,8 @@
 #include <catmotif/decompose/decomposition.hpp>
 #include <catmotif/decompose/hierarchy.hpp>
 #include <catmotif/decompose/runtime.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
 #include <catmotif/matrix/row_list.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 #include <catmotif/matrix/used_columns.hpp>
 
 namespace catmotif::detail {

@@ -74,8 +74,7 @@ struct Clustering {
 /// Merges equal patterns, drops those without rows, and numbers the rest by their first rows.
 inline void tidy(Clustering& clustering, std::size_t workers) {
     const RowList& old = clustering.patterns;
-    const RowCopies copies = find_copies(
-        old.rows(), [&](std::size_t pattern) { return std::as_bytes(old.row(pattern)); }, workers);
+    const RowCopies copies = find_copies(old, workers);
     const Team team(workers);
     std::vector<Id>& labels = clustering.labels;
     // Which pattern each row has, and whether that was seen before, is asked in row order, so that part is serial.

@@ -10,8 +10,8 @@
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/order.hpp>
 #include <catmotif/decompose/column_tally.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
 #include <catmotif/matrix/row_list.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 
 namespace catmotif::detail {
 
@@ -71,12 +71,13 @@ public:
 
     /// Writes `rows` as sorted ranks. Where no column is flipped, they keep their memory.
     [[nodiscard]] RowList encode(RowList rows, std::size_t workers, InstructionSet set) const {
+        workers = workers_for(8 * rows.ids.size(), workers);
         if (!flipped_.empty()) {
             return build_rows(rows.rows(), workers, [&](std::size_t at, std::vector<Id>& ids, std::size_t) {
                 encode(rows.row(at), ids, set);
             });
         }
-        parallel_blocks(rows.rows(), rows.rows() / (16 * workers) + 64, workers,
+        parallel_blocks(rows.rows(), rows.rows() / (16 * workers) + 1, workers,
                         [&](std::size_t begin, std::size_t end, std::size_t) {
                             for (Id& id : std::span(rows.ids).subspan(rows.offsets[begin],
                                                                       rows.offsets[end] - rows.offsets[begin])) {

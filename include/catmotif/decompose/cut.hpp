@@ -56,21 +56,21 @@ namespace detail {
     std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
     cut.sizes.resize(node_of.size());
     cut.mismatches.resize(rows.rows());
-    cut.patterns =
-        build_rows(node_of.size(), runtime.workers, [&](std::size_t at, std::vector<Id>& ids, std::size_t worker) {
-            const std::span<const Id> members = members_of.row(at);
-            const std::size_t start = ids.size();
-            if (tree.is_leaf(node_of[at])) {
-                rows.space.encode(leaves.row(node_of[at]), ids, runtime.set);
-            } else if (!members.empty()) {
-                const std::span<const Id> centre = workers[worker].centre(members);
-                ids.insert(ids.end(), centre.begin(), centre.end());
-            }
-            const std::span<const Id> pattern = std::span(ids).subspan(start);
-            cut.sizes[at] = rows.space.true_size(pattern);
-            workers[worker].mismatches(members, pattern);
-            workers[worker].record(members, cut);
-        });
+    cut.patterns = build_rows(node_of.size(), workers_for(4 * rows.list.ids.size(), runtime.workers),
+                              [&](std::size_t at, std::vector<Id>& ids, std::size_t worker) {
+                                  const std::span<const Id> members = members_of.row(at);
+                                  const std::size_t start = ids.size();
+                                  if (tree.is_leaf(node_of[at])) {
+                                      rows.space.encode(leaves.row(node_of[at]), ids, runtime.set);
+                                  } else if (!members.empty()) {
+                                      const std::span<const Id> centre = workers[worker].centre(members);
+                                      ids.insert(ids.end(), centre.begin(), centre.end());
+                                  }
+                                  const std::span<const Id> pattern = std::span(ids).subspan(start);
+                                  cut.sizes[at] = rows.space.true_size(pattern);
+                                  workers[worker].mismatches(members, pattern);
+                                  workers[worker].record(members, cut);
+                              });
     tidy(cut, runtime.workers);
     const double radius = cut.spread(rows, metric);
     return assemble(std::move(cut), std::move(rows), radius, runtime.workers);

@@ -15,7 +15,7 @@
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/random.hpp>
 #include <catmotif/decompose/row_group.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 
 namespace catmotif {
 
@@ -53,7 +53,7 @@ inline constexpr std::size_t initializer_sample = 64;
             group.sample_rows_with(column, group.size() <= initializer_sample ? group.size() : share, found);
         }
     }
-    sort_unique(found);
+    sort_distinct(found);
     return found;
 }
 

@@ -12,24 +12,11 @@
 
 #include <catmotif/core/error.hpp>
 #include <catmotif/core/fraction.hpp>
+#include <catmotif/core/order.hpp>
 #include <catmotif/decompose/distance.hpp>
 #include <catmotif/matrix/row_list.hpp>
 
 namespace catmotif::detail {
-
-/// The first value in [low, high) that passes a test which, once passed, stays passed; `high` if there is none.
-template <std::predicate<std::size_t> Test>
-[[nodiscard]] std::size_t first_that(std::size_t low, std::size_t high, Test test) {
-    while (low < high) {
-        const std::size_t middle = low + (high - low) / 2;
-        if (test(middle)) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    return low;
-}
 
 /// A borrowed distance with its type erased, so that built-in and users' distances share one compiled engine.
 /// The engine counts mismatches, which XOR leaves alone, and asks here what they mean.

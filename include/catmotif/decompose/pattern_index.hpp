@@ -32,7 +32,7 @@ public:
                  std::size_t workers, std::span<const std::uint8_t> left_out = {})
         : patterns_(&patterns), sizes_(sizes), left_out_(left_out), packs_(PackedPatterns::suit(patterns, columns)) {
         post(columns, reach, Team(workers));
-        parallel_blocks(columns + 1, columns / (16 * workers) + 1, owners_.size() < Team::least_work ? 1 : workers,
+        parallel_blocks(columns + 1, columns / (16 * workers) + 1, workers_for(owners_.size(), workers),
                         [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) { order_lists(begin, end); });
 
         std::vector<bool> used(sizes.empty() ? 0 : std::size_t{*std::max_element(sizes.begin(), sizes.end())} + 1);

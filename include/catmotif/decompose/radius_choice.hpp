@@ -93,7 +93,7 @@ struct RowTotals {
     // The sample is small, so threads gain more from a trial each than from sharing one.
     const Engine engine({.policies = given.policies, .metric = given.metric, .runtime = {.set = given.runtime.set}});
     ProgressMeter meter(given.runtime.progress, "choosing a radius", trials.size());
-    const std::size_t workers = rows.list.ids.size() * trials.size() < Team::least_work ? 1 : given.runtime.workers;
+    const std::size_t workers = workers_for(rows.list.ids.size() * trials.size(), given.runtime.workers);
     parallel_for(trials.size(), workers, [&](std::size_t at, std::size_t worker) {
         const Clustering clustering = engine.run(rows, rungs[trials[at].rung]);
         trials[at].patterns = clustering.size();

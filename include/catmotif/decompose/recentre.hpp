@@ -108,34 +108,33 @@ inline std::size_t recentre(Clustering& clustering, std::span<const std::uint8_t
     const RowList members_of = positions_by_label(clustering.labels, before, Team(runtime.workers));
     std::vector<Centring> workers(runtime.workers, Centring(rows, runtime.set));
     std::vector<std::uint8_t> moves(before);
-    const RowList centres = build_rows(
-        before, runtime.workers,
-        [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
-            const std::span<const Id> members = members_of.row(pattern);
-            if (stale[pattern] == 0 || members.empty() ||
-                (members.size() == 1 && clustering.mismatches[members[0]] == 0)) {
-                return;
-            }
-            for (std::size_t at = 0; at < std::min<std::size_t>(members.size(), 64); ++at) {
-                rows.list.prefetch(members_of.ids, members_of.offsets[pattern] + at);
-            }
-            const std::span<const Id> centre = workers[worker].centre(members);
-            const std::span<const Id> old = clustering.patterns.row(pattern);
-            if (std::equal(centre.begin(), centre.end(), old.begin(), old.end())) {
-                return;
-            }
-            const Id size = rows.space.true_size(centre);
-            const std::span<const Id> mismatches = workers[worker].mismatches(members, centre);
-            for (std::size_t at = 0; at < members.size(); ++at) {
-                if (!ball.holds(rows.sizes[members[at]], size, mismatches[at])) {
-                    return;
-                }
-            }
-            workers[worker].record(members, clustering);
-            ids.insert(ids.end(), centre.begin(), centre.end());
-            moves[pattern] = 1;
-        },
-        rows.list.ids.size() < Team::least_work ? 16 : 1);
+    const RowList centres =
+        build_rows(before, workers_for(4 * rows.list.ids.size(), runtime.workers),
+                   [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
+                       const std::span<const Id> members = members_of.row(pattern);
+                       if (stale[pattern] == 0 || members.empty() ||
+                           (members.size() == 1 && clustering.mismatches[members[0]] == 0)) {
+                           return;
+                       }
+                       for (std::size_t at = 0; at < std::min<std::size_t>(members.size(), 64); ++at) {
+                           rows.list.prefetch(members_of.ids, members_of.offsets[pattern] + at);
+                       }
+                       const std::span<const Id> centre = workers[worker].centre(members);
+                       const std::span<const Id> old = clustering.patterns.row(pattern);
+                       if (std::equal(centre.begin(), centre.end(), old.begin(), old.end())) {
+                           return;
+                       }
+                       const Id size = rows.space.true_size(centre);
+                       const std::span<const Id> mismatches = workers[worker].mismatches(members, centre);
+                       for (std::size_t at = 0; at < members.size(); ++at) {
+                           if (!ball.holds(rows.sizes[members[at]], size, mismatches[at])) {
+                               return;
+                           }
+                       }
+                       workers[worker].record(members, clustering);
+                       ids.insert(ids.end(), centre.begin(), centre.end());
+                       moves[pattern] = 1;
+                   });
     for (std::size_t pattern = 0; pattern < before; ++pattern) {
         if (moves[pattern] != 0) {
             for (const Id row : members_of.row(pattern)) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include <catmotif/core/cpu.hpp>
@@ -19,9 +20,7 @@ struct SlicedNumbers {
     std::size_t digits;  ///< At least 4.
 
     CATMOTIF_KERNEL static void load(Bits& bits, const std::uint64_t* from) noexcept {
-        // Copied straight to memory, GCC moves it in halves, which stalls the next load of the whole.
-        using Unaligned [[gnu::vector_size(sizeof(Bits)), gnu::aligned(8), gnu::may_alias]] = std::uint64_t;
-        bits = *reinterpret_cast<const Unaligned*>(from);
+        std::memcpy(&bits, from, sizeof bits);
     }
 
     /// Adds 2 for each of `lines` that has a number's bit, from its word `at` on. They come in eights.

@@ -39,12 +39,6 @@ template <BinaryMatrix Matrix>
     }
 }
 
-template <ContiguousMatrix Matrix>
-[[nodiscard]] RowCopies find_copies(const Matrix& matrix, std::size_t workers) {
-    return find_copies(
-        matrix.rows(), [&](std::size_t row) { return std::as_bytes(matrix.row(row)); }, workers);
-}
-
 /// A matrix as the engines take it: equal rows collapsed into one weighted row, in order of first sight, and the
 /// columns in use numbered from 0, rising.
 template <IndexType Index>
@@ -110,7 +104,7 @@ template <ContiguousMatrix Matrix>
     std::vector<Index> columns = std::move(codes).originals();
     std::vector<Id> order = identity_order(columns.size());
     radix_sort(order, [&](Id code) { return static_cast<std::uint64_t>(columns[code]); });
-    renumber(list, inverse_order(order), team);
+    renumber(list, inverse_order(order, team), team);
     return UsedColumns<Index>(select<Index>(columns, order, team));
 }
 

@@ -168,4 +168,12 @@ private:
     return copies;
 }
 
+/// The same for a RowList, or a matrix whose rows are spans.
+template <class Rows>
+requires requires(const Rows& rows) { std::as_bytes(rows.row(rows.rows())); }
+[[nodiscard]] RowCopies find_copies(const Rows& rows, std::size_t workers) {
+    return find_copies(
+        rows.rows(), [&](std::size_t row) { return std::as_bytes(rows.row(row)); }, workers);
+}
+
 }  // namespace catmotif::detail

@@ -123,12 +123,10 @@ template <class Value>
     return list;
 }
 
-/// Builds `count` rows in parallel: `fill(i, ids, worker)` appends row i to `ids`. A worker takes at least
-/// `least` rows at a time, so that a small job starts no thread.
+/// Builds `count` rows in parallel: `fill(i, ids, worker)` appends row i to `ids`.
 [[nodiscard]] inline RowList build_rows(std::size_t count, std::size_t workers,
-                                        FunctionRef<void(std::size_t, std::vector<Id>&, std::size_t)> fill,
-                                        std::size_t least = 16) {
-    const std::size_t block = count / (workers * 16) + least;
+                                        FunctionRef<void(std::size_t, std::vector<Id>&, std::size_t)> fill) {
+    const std::size_t block = count / (workers * 16) + 1;
     std::vector<std::vector<Id>> parts(divide_up(count, block));
     RowList list{std::vector<std::size_t>(count + 1), {}};
     parallel_blocks(count, block, workers, [&](std::size_t begin, std::size_t end, std::size_t worker) {

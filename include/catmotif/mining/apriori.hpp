@@ -191,7 +191,7 @@ private:
             for (; last < end && most < batch; ++last) {
                 most += tree_.links(tree_.parent(last)).size() / 2 + 1;
             }
-            const RowList candidates = build_rows(last - first, most < 1024 ? 1 : workers_,
+            const RowList candidates = build_rows(last - first, workers_for(32 * most, workers_),
                                                   [&](std::size_t at, std::vector<Id>& out, std::size_t worker) {
                                                       makers[worker].append(first + static_cast<Id>(at), length_, out);
                                                   });

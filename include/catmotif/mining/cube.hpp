@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <catmotif/core/cpu.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 #include <catmotif/mining/kernels.hpp>
 #include <catmotif/mining/mask_table.hpp>
 

@@ -54,8 +54,7 @@ public:
           bytes_left_(std::max<std::size_t>(12 * ranked.ones(), 64U << 20U)) {
         // Without the infrequent items, more rows are equal.
         const RowList& rows = ranked.rows;
-        RowCopies copies = find_copies(
-            rows.rows(), [&](std::size_t row) { return std::as_bytes(rows.row(row)); }, workers);
+        RowCopies copies = find_copies(rows, workers);
         std::vector<Weight> weights(copies.first_of.size());
         for (std::size_t row = 0; row < rows.rows(); ++row) {
             weights[copies.distinct_of[row]] += ranked.weights[row];

@@ -10,8 +10,8 @@
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/parallel.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
 #include <catmotif/matrix/row_list.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 #include <catmotif/mining/kernels.hpp>
 #include <catmotif/mining/mask_table.hpp>
 

@@ -11,7 +11,7 @@
 
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/hash.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 #include <catmotif/mining/bit_kernels.hpp>
 #include <catmotif/mining/kernels.hpp>
 

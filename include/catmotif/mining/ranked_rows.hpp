@@ -14,7 +14,7 @@
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/matrix/distinct_rows.hpp>
 #include <catmotif/matrix/row_copies.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 #include <catmotif/mining/item_order.hpp>
 #include <catmotif/mining/list_table.hpp>
 #include <catmotif/mining/mask_table.hpp>

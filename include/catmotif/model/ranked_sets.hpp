@@ -9,8 +9,8 @@
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/matrix/column_codes.hpp>
-#include <catmotif/matrix/row_kernels.hpp>
 #include <catmotif/matrix/row_list.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 #include <catmotif/matrix/sparse_matrix.hpp>
 #include <catmotif/model/run_options.hpp>
 

@@ -5,7 +5,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -13,17 +12,12 @@
 #include <catmotif/core/buckets.hpp>
 #include <catmotif/core/cpu.hpp>
 #include <catmotif/core/function_ref.hpp>
-#include <catmotif/core/order.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/io/detail/growth.hpp>
 #include <catmotif/io/read_options.hpp>
+#include <catmotif/matrix/row_sort.hpp>
 
 namespace catmotif::detail {
-
-inline void sort_distinct(std::vector<std::uint32_t>& numbers) {
-    radix_sort(numbers, [](std::uint32_t number) { return number; });
-    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-}
 
 /// Rows of codes in any order and with repeats, on their way to a SparseMatrix.
 struct CompressedRows {
@@ -36,14 +30,14 @@ struct CompressedRows {
     void finish(const ReadOptions& options, FunctionRef<void(std::span<std::uint32_t>)> renumber) {
         constexpr std::size_t ones_per_task = 1U << 15U;
         const InstructionSet instruction_set = resolve(options.instruction_set);
-        const std::size_t workers = indices.size() < 4 * ones_per_task ? 1 : worker_count(options.threads);
+        const std::size_t workers = workers_for(indices.size() / 4, worker_count(options.threads));
         std::atomic<bool> repeats = false;
         parallel_blocks(indices.size(), ones_per_task, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
             // A task has the rows that start in its range.
             const std::span<const std::size_t> starts(std::lower_bound(offsets.begin(), offsets.end(), begin),
                                                       std::lower_bound(offsets.begin(), offsets.end(), end) + 1);
             renumber({indices.data() + starts.front(), indices.data() + starts.back()});
-            if (dispatch(instruction_set, [&](auto isa) CATMOTIF_KERNEL { return sort_rows(isa, starts); })) {
+            if (sort_rows(starts, instruction_set)) {
                 repeats = true;
             }
         });
@@ -54,11 +48,9 @@ struct CompressedRows {
 
 private:
     static constexpr std::uint32_t gap = ~std::uint32_t{0};
-    static constexpr std::size_t short_row = 64;
 
     /// Returns whether it left gaps in place of repeats.
-    template <class Isa>
-    CATMOTIF_KERNEL bool sort_rows(Isa isa, std::span<const std::size_t> starts) {
+    bool sort_rows(std::span<const std::size_t> starts, InstructionSet set) {
         std::uint32_t* const all = indices.data();
         // One pass with no branch shows that all is in order: the only falls are those between rows.
         std::size_t falls = 0;
@@ -72,47 +64,11 @@ private:
         bool gaps = false;
         for (std::size_t i = 0; falls != 0 && i + 1 < starts.size(); ++i) {
             const std::span<std::uint32_t> row(all + starts[i], all + starts[i + 1]);
-            gaps = (row.size() <= short_row ? sort_short(isa, row) : sort_long(row)) || gaps;
+            const std::span<std::uint32_t> spare = row.subspan(sort_row(row, set));
+            std::fill(spare.begin(), spare.end(), gap);
+            gaps = gaps || !spare.empty();
         }
         return gaps;
-    }
-
-    /// Puts each index at its rank, which takes no branch that depends on the data.
-    template <class Isa>
-    CATMOTIF_KERNEL static bool sort_short(Isa /*unused*/, std::span<std::uint32_t> row) {
-        using Vector = Lanes<std::uint32_t, Isa>;
-        constexpr std::size_t lanes = sizeof(Vector) / sizeof(std::uint32_t);
-        std::uint32_t values[short_row];  // NOLINT(*-avoid-c-arrays)
-        std::uint32_t ranks[short_row];   // NOLINT(*-avoid-c-arrays)
-        for (std::size_t at = 0; at < row.size(); at += lanes) {
-            Vector mine{};
-            Vector rank{};
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                mine[lane] = row[std::min(at + lane, row.size() - 1)];
-            }
-            for (const std::uint32_t other : row) {
-                rank -= reinterpret_cast<Vector>(mine > other);
-            }
-            std::memcpy(values + at, &mine, sizeof mine);
-            std::memcpy(ranks + at, &rank, sizeof rank);
-        }
-        std::uint64_t taken = 0;
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            row[ranks[i]] = values[i];
-            taken |= std::uint64_t{1} << ranks[i];
-        }
-        const bool repeats = static_cast<std::size_t>(__builtin_popcountll(taken)) != row.size();
-        for (std::size_t i = 0; repeats && i < row.size(); ++i) {
-            row[i] = (taken >> i & 1U) != 0 ? row[i] : gap;
-        }
-        return repeats;
-    }
-
-    [[gnu::noinline]] static bool sort_long(std::span<std::uint32_t> row) {
-        std::vector<std::uint32_t> sorted(row.begin(), row.end());
-        sort_distinct(sorted);
-        std::fill(std::copy(sorted.begin(), sorted.end(), row.begin()), row.end(), gap);
-        return sorted.size() != row.size();
     }
 
     void close_gaps() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <catmotif/core/order.hpp>
 #include <catmotif/core/pages.hpp>
 #include <catmotif/core/parallel.hpp>
 #include <catmotif/io/dataset.hpp>
@@ -50,9 +50,9 @@ public:
 
     /// The items of baskets, which follow the `small` numbers.
     [[nodiscard]] Names after(std::vector<std::uint32_t> small) const {
-        const std::size_t values = count_while([&](std::size_t i) { return names_->is_value(i); });
+        const std::size_t values = first_that(0, names_->size(), [&](std::size_t i) { return !names_->is_value(i); });
         const std::size_t narrow =
-            count_while([&](std::size_t i) { return i < values && std::in_range<std::uint32_t>(names_->value(i)); });
+            first_that(0, values, [&](std::size_t i) { return !std::in_range<std::uint32_t>(names_->value(i)); });
         const Team team(workers_);
         const std::size_t first = small.size();
         resize_large(small, first + narrow, team);
@@ -99,8 +99,8 @@ public:
             plan.item_column ? std::span(&*plan.item_column, 1) : plan.attribute_columns;
         for (std::uint32_t group = 0; group < columns.size(); ++group) {
             const std::string& wanted = plan.columns[columns[group]];
-            const std::size_t found = count_while([&](std::size_t i) {
-                return names_->group(i) != group ? names_->group(i) < group : natural_less(names_->name(i), wanted);
+            const std::size_t found = first_that(0, names_->size(), [&](std::size_t i) {
+                return names_->group(i) != group ? names_->group(i) > group : !natural_less(names_->name(i), wanted);
             });
             if (found == names_->size() || names_->is_value(found) || names_->group(found) != group ||
                 names_->text(found) != wanted) {
@@ -116,15 +116,6 @@ private:
     [[nodiscard]] CATMOTIF_KERNEL std::string_view next_text(std::size_t i) const noexcept {
         names_->prefetch_text(std::min(i + NameList::lookahead, names_->size() - 1));
         return names_->text(i);
-    }
-
-    /// How many names at the start pass a test, which all after them fail.
-    [[nodiscard]] std::size_t count_while(FunctionRef<bool(std::size_t)> passes) const {
-        std::size_t count = 0;
-        for (std::size_t step = std::bit_floor(names_->size()); step != 0; step /= 2) {
-            count += count + step <= names_->size() && passes(count + step - 1) ? step : 0;
-        }
-        return count;
     }
 
     const NameList* names_;

@@ -129,8 +129,7 @@ public:
         const std::vector<Weight> weights = ranks.exchange(stretches(own.weights, ranks.size(), start)).values;
         own = {};
 
-        RowCopies copies = find_copies(
-            got.list.rows(), [&](std::size_t row) { return std::as_bytes(got.list.row(row)); }, runtime.workers);
+        RowCopies copies = find_copies(got.list, runtime.workers);
         own = pick(got.list, weights, copies.first_of);
         for (Id row = 0; row < weights.size(); ++row) {
             const Id distinct = copies.distinct_of[row];
