@@ -71,7 +71,7 @@ TEST_CASE("labels equal the twin's, with ties, pruning, missing values and a mos
     for (std::uint64_t seed = 0; seed < 120; ++seed) {
         CAPTURE(seed);
         Random random(seed);
-        const auto pick = [&](auto... choices) { return std::array{choices...}[random.below(sizeof...(choices))]; };
+        const auto pick = test::picker(random);
         const CategoricalOptions shape{
             1 + random.below(9), pick(2U, 3U, 10U, 200U), pick(0U, 3U, 40U), 0.2, pick(0.0, 0.0, 0.15), seed};
         const std::vector<std::uint32_t> codes = test::coded_rows(400, shape, pick(0U, 0U, 1U));
@@ -87,7 +87,7 @@ TEST_CASE("labels equal the twin's while bounds on the shares screen the cluster
     for (std::uint64_t seed = 0; seed < 24; ++seed) {
         CAPTURE(seed);
         Random random(seed);
-        const auto pick = [&](auto... choices) { return std::array{choices...}[random.below(sizeof...(choices))]; };
+        const auto pick = test::picker(random);
         const std::size_t attributes = seed < 4 ? 399 + seed : pick(3U, 7U, 13U, 22U);
         const CategoricalOptions shape{attributes,          pick(4U, 10U, 40U),   pick(20U, 70U),
                                        pick(0.0, 0.1, 0.3), pick(0.0, 0.0, 0.02), seed};

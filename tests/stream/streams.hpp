@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <fstream>
@@ -14,6 +15,11 @@
 #include "support/data.hpp"
 
 namespace catmotif::test {
+
+/// A function that returns one of its arguments at random.
+[[nodiscard]] inline auto picker(Random& random) {
+    return [&random](auto... choices) { return std::array{choices...}[random.below(sizeof...(choices))]; };
+}
 
 /// A table of text, with its classes apart.
 struct TextTable {

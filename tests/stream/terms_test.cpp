@@ -64,7 +64,7 @@ TEST_CASE("a similarity of any terms gives the twin's labels, with a bound that 
     for (std::uint64_t seed = 0; seed < 36; ++seed) {
         CAPTURE(seed);
         Random random(seed);
-        const auto pick = [&](auto... choices) { return std::array{choices...}[random.below(sizeof...(choices))]; };
+        const auto pick = test::picker(random);
         const CategoricalOptions shape{pick(4U, 9U),   pick(5U, 30U),  pick(5U, 40U),
                                        pick(0.1, 0.3), pick(0.0, 0.1), seed};
         const std::vector<std::uint32_t> codes = test::coded_rows(500, shape, pick(0U, 0U, 1U));

@@ -28,10 +28,21 @@ public:
         return columns * stride_for(patterns.rows()) <= 2 * (patterns.ids.size() + patterns.rows()) + 4096;
     }
 
-    /// Takes the `chosen` of `patterns`, which have these true `sizes`.
-    PackedPatterns(const RowList& patterns, std::span<const Id> sizes, std::vector<Id> chosen, std::size_t columns)
-        : stride_(stride_for(chosen.size())), columns_(columns), owners_(std::move(chosen)) {
-        radix_sort(owners_, [&](Id pattern) { return sizes[pattern]; });
+    /// Takes the `chosen` of `patterns`, which have these true `sizes`. That list is cut into as few stretches of about
+    /// equal length as leave at most `most` in each, which is a multiple of 256.
+    PackedPatterns(const RowList& patterns, std::span<const Id> sizes, std::vector<Id> chosen, std::size_t columns,
+                   std::size_t most)
+        : stride_(stride_for(chosen.size())),
+          columns_(columns),
+          stretches_(divide_up(chosen.size(), most)),
+          owners_(std::move(chosen)),
+          stretch_of_(patterns.rows()) {
+        for (std::size_t stretch = 0; stretch < stretches_; ++stretch) {
+            for (std::size_t at = start_of(stretch), end = start_of(stretch + 1); at < end; ++at) {
+                stretch_of_[owners_[at]] = static_cast<Id>(stretch);
+            }
+        }
+        radix_sort(owners_, [&](Id pattern) { return std::uint64_t{stretch_of_[pattern]} << 32U | sizes[pattern]; });
         for (std::size_t at = 0; at < owners_.size(); ++at) {
             longest_ = std::max(longest_, patterns.length(owners_[at]));
             if (at % block == 0 || sizes[owners_[at]] != sizes_.ids.back()) {
@@ -63,10 +74,10 @@ public:
 
     /// Calls `visit(pattern, mismatches)` for each pattern whose mismatches with `row`, counted from `start`, are at
     /// most `reach(sizes)`, where `sizes` has the pattern's. The visitor returns whether it has lowered the reach.
-    /// `lines` is scratch space.
+    /// Only the stretch of the pattern `beside` is scanned, unless that is `no_id`. `lines` is scratch space.
     template <class Set, std::invocable<std::span<const Id>> Reach, std::predicate<Id, std::size_t> Visit>
-    CATMOTIF_KERNEL void scan(std::span<const Id> row, std::size_t start, std::vector<const std::uint64_t*>& lines,
-                              Set /*set*/, Reach reach, Visit visit) const {
+    CATMOTIF_KERNEL void scan(std::span<const Id> row, std::size_t start, Id beside,
+                              std::vector<const std::uint64_t*>& lines, Set /*set*/, Reach reach, Visit visit) const {
         lines.resize(divide_up(row.size(), 8) * 8);
         for (std::size_t at = 0; at < lines.size(); ++at) {
             lines[at] = line(at < row.size() ? row[at] : zeros_);
@@ -76,7 +87,9 @@ public:
         using Sums = SlicedNumbers<Set>;
         Sums sums;
         sums.digits = static_cast<std::size_t>(std::bit_width((longest_ + row.size()) | 8U));
-        for (std::size_t first = 0; first * 64 < owners_.size(); first += Sums::words) {
+        const std::size_t begin = beside == no_id ? 0 : start_of(stretch_of_[beside]);
+        const std::size_t end = beside == no_id ? owners_.size() : start_of(stretch_of_[beside] + 1);
+        for (std::size_t first = begin / 64; first * 64 < end; first += Sums::words) {
             for (std::size_t k = 0; k < sums.digits; ++k) {
                 Sums::load(sums.digit[k], line(std::min(columns_ + k, zeros_)) + first);
             }
@@ -110,16 +123,23 @@ private:
         return divide_up(patterns, block) * (block / 64);
     }
 
+    [[nodiscard]] std::size_t start_of(std::size_t stretch) const noexcept {
+        return std::min(owners_.size(), divide_up(owners_.size(), block) * stretch / stretches_ * block);
+    }
+
     [[nodiscard]] const std::uint64_t* line(std::size_t number) const noexcept {
         return words_.data() + number * stride_;
     }
 
     std::size_t stride_ = 0;
     std::size_t columns_ = 0;
+    std::size_t stretches_ = 0;
     std::size_t zeros_ = 0;
     std::size_t longest_ = 0;
-    std::vector<Id> owners_;  ///< By rising size, so that a block has few sizes, and a distance a tight reach for it.
-    RowList sizes_;           ///< Those in each block.
+    /// By rising size within each stretch, so that a block has few sizes, and a distance a tight reach for it.
+    std::vector<Id> owners_;
+    std::vector<Id> stretch_of_;  ///< For each pattern.
+    RowList sizes_;               ///< Those in each block.
     std::vector<std::uint64_t> words_;
 };
 

@@ -26,14 +26,23 @@ namespace catmotif::detail {
     resize_large(result.labels, rows.rows(), team);
     resize_large(result.mismatches, rows.rows(), team);
 
-    PendingGroups root{.heads = {{0, Random(policies.seed), rows.empty_row}}};
-    root.members.ids = identity_order(rows.rows());
-    root.bases.add(rows.space.flipped());
+    // A row that shares no column is a leaf, and among very many columns a step to find that out is slow.
+    std::vector<Id> placed = rows.unshared;
     if (rows.empty_row != no_id) {
-        result.add(rows.space.flipped(), 0, 0);
+        placed.push_back(rows.empty_row);
     }
-    root.members.close();
-    job.queue.push(std::move(root));
+    result.patterns = select_rows(rows.list, placed, team);
+    result.sizes = select<Id>(rows.sizes, placed, team);
+    result.homes.resize(placed.size());
+    team.for_each(placed.size(), [&](std::size_t leaf) { result.labels[placed[leaf]] = static_cast<Id>(leaf); });
+
+    if (placed.size() != rows.rows()) {
+        PendingGroups root{.heads = {{0, Random(policies.seed), placed}}};
+        root.members.ids = identity_order(rows.rows());
+        root.members.close();
+        root.bases.add(rows.space.flipped());
+        job.queue.push(std::move(root));
+    }
 
     std::vector<std::unique_ptr<Splitter>> splitters(runtime.workers);
     job.queue.drain([&](PendingGroups& groups, std::size_t worker) {

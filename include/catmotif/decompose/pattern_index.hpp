@@ -12,6 +12,7 @@
 #include <catmotif/core/buckets.hpp>
 #include <catmotif/core/order.hpp>
 #include <catmotif/core/parallel.hpp>
+#include <catmotif/decompose/kinship.hpp>
 #include <catmotif/decompose/packed_patterns.hpp>
 #include <catmotif/decompose/signature.hpp>
 #include <catmotif/matrix/row_list.hpp>
@@ -27,10 +28,15 @@ namespace catmotif::detail {
 class PatternIndex {
 public:
     /// Borrows sorted `patterns` over columns below `columns`, and their true sizes. A search may then allow up to
-    /// `reach` mismatches. Patterns that `left_out` flags are not indexed.
+    /// `reach` mismatches. Patterns that `left_out` flags are not indexed. With their `kinship`, a scan can keep to
+    /// those that lie close to one in the tree.
     PatternIndex(const RowList& patterns, std::span<const Id> sizes, std::size_t columns, std::size_t reach,
-                 std::size_t workers, std::span<const std::uint8_t> left_out = {})
-        : patterns_(&patterns), sizes_(sizes), left_out_(left_out), packs_(PackedPatterns::suit(patterns, columns)) {
+                 std::size_t workers, std::span<const std::uint8_t> left_out = {}, Kinship kinship = {})
+        : patterns_(&patterns),
+          sizes_(sizes),
+          left_out_(left_out),
+          kinship_(kinship),
+          packs_(PackedPatterns::suit(patterns, columns)) {
         post(columns, reach, Team(workers));
         parallel_blocks(columns + 1, columns / (16 * workers) + 1, workers_for(owners_.size(), workers),
                         [&](std::size_t begin, std::size_t end, std::size_t /*worker*/) { order_lists(begin, end); });
@@ -62,13 +68,19 @@ public:
             }
         }
         starts_.back() = kept;
+        kinship_ = {};
     }
 
     [[nodiscard]] const RowList& patterns() const noexcept { return *patterns_; }
     /// Whether the patterns can be had as bits too. Any thread may ask for those, and the first makes them.
     [[nodiscard]] bool packs() const noexcept { return packs_; }
     [[nodiscard]] const PackedPatterns& packed() const {
-        std::call_once(packing_, [&] { packed_ = PackedPatterns(*patterns_, sizes_, not_left_out(), last_column()); });
+        std::call_once(packing_, [&] {
+            const bool cut = !kinship_.homes.empty() && patterns_->rows() > stretch;
+            packed_ = PackedPatterns(*patterns_, sizes_,
+                                     not_left_out(cut ? kinship_.order() : identity_order(patterns_->rows())),
+                                     last_column(), cut ? stretch : std::size_t{no_id} + 1);
+        });
         return packed_;
     }
     [[nodiscard]] Id size_of(Id pattern) const noexcept { return sizes_[pattern]; }
@@ -97,15 +109,17 @@ public:
     [[nodiscard]] bool is_large() const noexcept { return owners_.size() > 100'000; }
 
 private:
-    [[nodiscard]] std::vector<Id> not_left_out() const {
-        std::vector<Id> kept = identity_order(patterns_->rows());
+    /// More would find nearer patterns, but scans would then take most of a decomposition's time.
+    static constexpr std::size_t stretch = 4096;
+
+    [[nodiscard]] std::vector<Id> not_left_out(std::vector<Id> kept) const {
         std::erase_if(kept, [&](Id pattern) { return !left_out_.empty() && left_out_[pattern] != 0; });
         return kept;
     }
 
     /// Posts each pattern under its first `reach` + 1 columns.
     void post(std::size_t columns, std::size_t reach, const Team& team) {
-        const std::vector<Id> indexed = not_left_out();
+        const std::vector<Id> indexed = not_left_out(identity_order(patterns_->rows()));
         const auto head = [&](std::size_t at) {
             const std::span<const Id> ids = patterns_->row(indexed[at]);
             return ids.first(std::min(ids.size(), reach + 1));
@@ -165,6 +179,7 @@ private:
     const RowList* patterns_;
     std::span<const Id> sizes_;
     std::span<const std::uint8_t> left_out_;
+    Kinship kinship_;
     bool packs_;
     mutable std::once_flag packing_;
     mutable PackedPatterns packed_;

@@ -23,7 +23,7 @@ struct Query {
     std::size_t strangers = 0;                          ///< Its columns that the space lacks.
     double limit = std::numeric_limits<double>::max();  ///< The greatest distance allowed.
     std::size_t reach = no_id;                          ///< The most mismatches allowed.
-    Id excluded = no_id;                                ///< A pattern that will not do.
+    Id excluded = no_id;                                ///< The row's own pattern, which will not do.
     bool excluded_is_row = false;  ///< A capped search may then take one posting like the row's for it, unseen.
 };
 
@@ -70,12 +70,14 @@ public:
             tighten(query.limit);
             dispatch(set_, [this](auto tag) CATMOTIF_KERNEL {
                 const std::size_t worth = comparisons_worth_a_scan();
-                const bool direct = effort_ == Effort::capped && worth < comparisons_cap / 2 && is_blind(query_.reach);
+                const bool blind = effort_ == Effort::capped && index_->packs() && is_blind(query_.reach);
+                const Id beside = blind && is_crowded() ? query_.excluded : no_id;
+                const bool direct = blind && (beside != no_id || worth < comparisons_cap / 2);
                 if (!direct) {
                     search_lists(effort_ == Effort::exact ? patience(worth) : comparisons_cap, tag);
                 }
                 if (direct || (effort_ == Effort::exact && comparisons_left_ == 0)) {
-                    scan(tag);
+                    scan(beside, tag);
                 }
             });
         }
@@ -113,6 +115,13 @@ private:
     /// Whether the row is too long, and the reach too wide, for signatures to tell patterns apart.
     [[nodiscard]] bool is_blind(std::size_t reach) const noexcept { return std::min(reach, query_.ids.size()) >= 24; }
 
+    /// Whether so many patterns have even the row's rarest column that the heads of its lists are a poor sample. Those
+    /// that lie close to its own pattern in the tree are a better one.
+    [[nodiscard]] bool is_crowded() const noexcept {
+        const Id rarest = query_.ids.front();
+        return 16 * (index_->end(rarest) - index_->begin(rarest)) > index_->patterns().rows();
+    }
+
     /// The comparisons that cost about half as much as a scan, or `no_id` if there can be no scan.
     [[nodiscard]] std::size_t comparisons_worth_a_scan() const noexcept {
         const std::size_t length = query_.ids.size();
@@ -136,14 +145,14 @@ private:
     }
 
     template <class Set>
-    CATMOTIF_KERNEL void scan(Set set) {
+    CATMOTIF_KERNEL void scan(Id beside, Set set) {
         const auto reach = [this](std::span<const Id> sizes) {
             return metric_.xor_invariant()
                        ? query_.reach
                        : std::min(query_.reach, metric_.reach(query_.size, sizes, std::max(query_.limit, 0.0)));
         };
         index_->packed().scan(
-            query_.ids, query_.strangers, lines_, set, reach,
+            query_.ids, query_.strangers, beside, lines_, set, reach,
             [this](Id pattern, std::size_t mismatches) { return is_eligible(pattern) && offer(pattern, mismatches); });
     }
 

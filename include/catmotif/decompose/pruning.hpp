@@ -45,7 +45,7 @@ public:
 private:
     void for_each_row(Effort effort, ProgressMeter& meter, FunctionRef<void(Id, PatternSearch&)> visit) {
         PatternIndex index(clustering_->patterns, clustering_->sizes, rows_->space.size(), no_id, runtime_->workers,
-                           dropped_);
+                           dropped_, {clustering_->homes, clustering_->parents});
         if (effort == Effort::exact) {
             index.prepare_for_exact();
         }

@@ -28,7 +28,8 @@ public:
           pattern_cost_(std::min(pattern_cost, std::uint64_t{1} << 62U)),
           workers_(runtime.workers),
           meter_(runtime.progress, "refining", rows.rows() + clustering.size()),
-          index_(clustering.patterns, clustering.sizes, rows.space.size(), ball.reach(), runtime.workers),
+          index_(clustering.patterns, clustering.sizes, rows.space.size(), ball.reach(), runtime.workers, {},
+                 {clustering.homes, clustering.parents}),
           dropped_(clustering.size()),
           searches_(runtime.workers, PatternSearch(index_, ball.metric(), Effort::capped, runtime.set, dropped_)) {}
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -19,8 +20,8 @@ namespace catmotif::detail {
 struct PendingGroups {
     struct Head {
         Id node = 0;
-        Random random{};    ///< From the group's place in the tree, so that no thread's pace matters.
-        Id placed = no_id;  ///< A row of the group that has its leaf already.
+        Random random{};               ///< From the group's place in the tree, so that no thread's pace matters.
+        std::span<const Id> placed{};  ///< Rows of the group that have their leaves already.
     };
 
     std::vector<Head> heads{};

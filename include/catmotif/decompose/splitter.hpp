@@ -195,25 +195,7 @@ private:
     void load(std::span<const Id> members) {
         group_.load(job_->rows.list, job_->rows.weights, job_->rows.space.size(), members, base_, job_->queue);
         view_.reset();
-        if (head_.placed != no_id) {
-            group_.remove({&head_.placed, 1});
-        }
-        if (group_.columns() > cached_columns && base_.empty()) {
-            place_unshared_rows();
-        }
-    }
-
-    /// A row that shares no column is a leaf, and among very many columns a step to find that out is slow.
-    void place_unshared_rows() {
-        near_.clear();
-        for (const Id row : group_.rows()) {
-            const std::span<const Id> ids = group_.row(row);
-            if (std::all_of(ids.rbegin(), ids.rend(), [&](Id id) { return group_.count(id) == group_.weight(row); })) {
-                near_.push_back(row);
-                add_lone_leaf(group_.member(row), head_.node);
-            }
-        }
-        group_.remove(near_);
+        group_.remove(head_.placed);
     }
 
     [[nodiscard]] bool is_large() const noexcept { return group_.ones() > (1U << 21U); }

@@ -39,7 +39,7 @@ template <BinaryMatrix Matrix>
         return ItemOrder(columns, all, total, min_count);
     });
 
-    // What is frequent in one share alone is frequent in all.
+    // What is frequent in one share alone is frequent in all. The search needs ranks by the counts of its own rows.
     MiningOptions alone = options;
     alone.support.reset();
     alone.min_count = min_count;
