@@ -71,12 +71,12 @@ TEST_CASE("a scan beside a pattern measures those of its stretch, and never find
 }
 
 TEST_CASE("thousands of dense patterns are refined alike on any threads") {
-    const SparseMatrix<> matrix = half_full_rows(6000, 100);
-    const Decomposition<> result = decompose(matrix, {.radius = 26, .threads = 3});
+    const SparseMatrix<> matrix = half_full_rows(7000, 100);
+    const Decomposition<> result = decompose(matrix, {.radius = 25, .threads = 3});
     check_decomposition(matrix, result);
     CHECK(result.size() > 4096);
-    CHECK(result.size() < decompose(matrix, {.radius = 26, .refine = false}).size());
-    CHECK(result == decompose(matrix, {.radius = 26, .threads = 1, .instruction_set = InstructionSet::portable}));
+    CHECK(result.size() < decompose(matrix, {.radius = 25, .refine = false}).size());
+    CHECK(result == decompose(matrix, {.radius = 25, .threads = 1, .instruction_set = InstructionSet::portable}));
 }
 
 }  // namespace catmotif::test
