@@ -114,6 +114,66 @@ TEST_CASE("a column of remarks in a one-hot table gets a warning") {
                contains("one-hot, give --ignore 5"));
 }
 
+TEST_CASE("a separator that shows only after the first lines is an error") {
+    const std::string singles = repeated("canned beer\n", 1000);
+    for (const std::string name : {"comma", "semicolon", "pipe", "tab"}) {
+        const std::string text = singles + "tea" + detail::parse_separator("separator", name) + "whole milk\n";
+        CHECK_THAT(rows(text), contains("text:1001: this line has a " + name) && contains("--separator " + name));
+        CHECK(parse_matrix(text, {.separator = ' '}).matrix.rows() == 1001);
+    }
+    CHECK(rows(singles + "\t\t\"a,b\" c\t\n").ends_with("{a,b|c}"));
+    CHECK(rows(repeated("1 2\n", 1000) + "3\t4\n").ends_with("{3|4}"));
+}
+
+TEST_CASE("one column of lists, in quotes only where they are needed, is not cut at spaces") {
+    const std::string text = "items\n\"whole milk,jam\"\ncanned beer\n\"canned beer,jam\"\n";
+    CHECK(rows(text) == "{whole milk,jam} {canned beer} {canned beer,jam}");
+    CHECK_THAT(warnings(text), contains("--split"));
+    CHECK(rows(text, {.split = ','}) == "{jam|whole milk} {canned beer} {canned beer|jam}");
+}
+
+TEST_CASE("stray quotes that join rows get a warning") {
+    CHECK_THAT(warnings("tea\ntea,\"big box\njam\ntea,pizza 12\"\n"), contains("line 2 make one cell of 3 lines"));
+    const std::string table = "size,town,kind\n" + repeated("s,Ulm,x\nm,Bonn,x\n", 4);
+    CHECK_THAT(warnings(table + "s,\",x\r\nm,\",x\r\n"), contains("line 10 make one cell of 2 lines"));
+    CHECK(warnings(table + "s,\"Neu-\nUlm\",x\n").empty());
+}
+
+TEST_CASE("an empty line of a one-hot table that leaves its zeros empty gets a warning") {
+    CHECK_THAT(warnings("tea,jam\n1,\n,\n,1\n1,1\n"), contains("after line 2, is dropped"));
+    CHECK_THAT(warnings("tea\tjam\r\n1\t1\r\n1\t\r\n\t\r\n\t1\r\n"), contains("after line 3, is dropped"));
+    CHECK(warnings("tea,jam\n1,\n\n,1\n1,1\n,\n").empty());
+    CHECK(warnings("tea,jam\n1,\n,\n0,1\n1,1\n").empty());
+}
+
+TEST_CASE("marks of missing or absent items that make a table get a warning") {
+    const std::string onehot = "tea,jam,egg\n1,0,1\n0,1,1\n1,NA,0\n0,0,1\n";
+    CHECK_THAT(warnings(onehot), contains("--missing 'NA'"));
+    CHECK(rows(onehot, {.missing = {"NA"}}) == "{tea|egg} {jam|egg} {tea} {egg}");
+    CHECK_THAT(warnings("V1,V2,V3\ntea,NA,NA\njam,tea,NA\negg,jam,tea\njam,NA,NA\n"), contains("--missing 'NA'"));
+    CHECK_THAT(warnings("tea,jam,egg\nY,N,N\nN,N,Y\nN,Y,N\n"), contains("--missing N,"));
+    CHECK_THAT(warnings("tea,jam,egg\n2,0,0\n0,0,3\n0,2,0\n"), contains("--missing 0,"));
+}
+
+TEST_CASE("a table with a last column of rare remarks, which passes for padded baskets, gets a warning") {
+    CHECK_THAT(warnings("q1,q2,remark\nagree,deny,\ndeny,agree,\nagree,agree,late\ndeny,deny,\n", {.header = true}),
+               contains("--layout table"));
+}
+
+TEST_CASE("a header with a name that is also a value gets a warning") {
+    const std::string body = repeated("m,smoker,N\nf,non-smoker,S\n", 4);
+    CHECK_THAT(warnings("sex,smoker,region\n" + body), contains("if it names the columns, give --header"));
+    CHECK(warnings("tea,jam,egg,oil,figs\n" + repeated("jam,tea,,,\ntea,,,,\negg,jam,,,\noil,,,,\n", 2)).empty());
+    CHECK(warnings("m,smoker,E\n" + body).empty());
+}
+
+TEST_CASE("the numbers that pandas puts above bare columns are a header") {
+    CHECK(rows("0,1,2\ntea,jam,\ntea,,\negg,jam,tea\n") == "{jam|tea} {tea} {egg|jam|tea}");
+    CHECK(rows(",0,1\n0,s,Ulm\n1,s,Bonn\n") == "0:{0=s|1=Ulm} 1:{0=s|1=Bonn}");
+    CHECK_THAT(warnings("0,1,2\n5,1,7\n0,3,7\n"), contains("give --header"));
+    CHECK(rows("0,1,2\n3,4\n") == "{0|1|2} {3|4}");
+}
+
 TEST_CASE("decimal commas do not separate cells") { CHECK(rows("a;b\n1,5;x\n2,5;x\n") == "{a=1,5|b=x} {a=2,5|b=x}"); }
 
 TEST_CASE("a quote inside a cell is an ordinary byte") {

@@ -40,6 +40,7 @@ struct ReadPlan {
     bool fenced = false;     ///< The first line is a Markdown code fence, so all such lines are dropped.
     bool hurried = false;    ///< A pipe fell silent, so fewer lines than usual decided.
     bool streaming = false;  ///< Its user takes tables alone.
+    std::string refused{};   ///< Separators that would show the guess of spaces to be wrong.
 
     std::vector<std::string> columns{};  ///< The names of a line's cells. A basket may have more cells, or fewer.
     std::vector<std::uint32_t> attribute_columns{};  ///< The columns that have none of the roles below.

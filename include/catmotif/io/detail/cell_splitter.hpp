@@ -32,10 +32,13 @@ using RecordSink = FunctionRef<void(Record&)>;
 /// Splits delimited text by RFC 4180, with any line ends. Lines that hold no value are dropped.
 class CellSplitter {
 public:
-    CellSplitter(std::string source, char separator, InstructionSet instruction_set, bool quotes = true)
+    /// A line that one of the `refused` separators would split is a fault.
+    CellSplitter(std::string source, char separator, InstructionSet instruction_set, bool quotes = true,
+                 std::string refused = {})
         : source_(std::move(source)),
           separator_(separator),
           quotes_(quotes),
+          refused_(std::move(refused)),
           instruction_set_(resolve(instruction_set)) {}
 
     /// Rewrites quoted cells where they stand. Throws ParseError or LimitError, after the records before the fault.
@@ -51,7 +54,8 @@ public:
     }
 
 private:
-    /// Cuts at separators in a tight loop, and leaves it only for a stop: a line end, a quote or a zero byte.
+    /// Cuts at separators in a tight loop, and leaves it only for a stop: a line end, a quote, or a byte that may be
+    /// refused.
     template <class Isa>
     CATMOTIF_KERNEL void scan(Isa isa, const char* end, RecordSink sink) {
         const char separator = separator_;
@@ -76,6 +80,9 @@ private:
             blanks &= ~cuts;
             std::uint64_t stops = equal_mask(isa, window, '\n') | equal_mask(isa, window, '\r') |
                                   equal_mask(isa, window, '"') | equal_mask(isa, window, '\0');
+            for (const char other : refused_) {
+                stops |= equal_mask(isa, window, other) & first_bits(static_cast<std::size_t>(end - window));
+            }
             for (;; stops &= stops - 1) {
                 const std::uint64_t before = below_lowest(stops);
                 for (std::uint64_t due = opening_ == nullptr ? cuts & before : 0; due != 0; due &= due - 1) {
@@ -93,8 +100,9 @@ private:
                     untidy = 1;
                     continue;
                 }
-                if (*at == '\0') {
-                    refuse_binary({source_, line_});
+                if (!is_line_end(*at)) {
+                    check_stray(at, count != 0 || at != start);
+                    continue;
                 }
                 line_ += at[0] == '\r' && at[1] == '\n' ? 0 : 1;
                 if (opening_ == nullptr) {
@@ -119,6 +127,21 @@ private:
             }
         }
         record_line_ = line_;
+    }
+
+    [[gnu::noinline]] void check_stray(const char* at, bool follows_value) const {
+        if (*at == '\0') {
+            refuse_binary({source_, line_});
+        }
+        // A tab at either end of a line may be a stray blank.
+        if (opening_ == nullptr && (*at != '\t' || (follows_value && !is_blank(at[1]) && !is_line_end(at[1])))) {
+            const std::string name = separator_name(*at);
+            throw ParseError(
+                {source_, line_},
+                "this line has a " + name +
+                    ", but the first lines have none, and were read as space-separated; give --separator " + name +
+                    " or --separator space");
+        }
     }
 
     CATMOTIF_KERNEL void pass_quote(char* at) {
@@ -172,6 +195,7 @@ private:
     std::string source_;
     char separator_;
     bool quotes_;
+    std::string refused_;
     InstructionSet instruction_set_;
     std::vector<std::string_view> cells_;
     char* text_ = nullptr;

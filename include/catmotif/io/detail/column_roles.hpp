@@ -5,9 +5,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <catmotif/core/order.hpp>
 #include <catmotif/io/detail/cell_text.hpp>
+#include <catmotif/io/detail/name_table.hpp>
 #include <catmotif/io/read_plan.hpp>
 
 namespace catmotif::detail {
@@ -31,6 +34,21 @@ namespace catmotif::detail {
         if (std::ranges::count(lacking, names.emplace_back(std::to_string(number))) != 0) {
             names.pop_back();
         }
+    }
+    return names;
+}
+
+/// Distinct names for a header's columns. One without a name gets its number, but takes that from no other.
+[[nodiscard]] inline std::vector<std::string> number_unnamed(std::vector<std::string> names) {
+    std::vector<std::uint32_t> order = identity_order(names.size());
+    std::ranges::stable_partition(order, [&](std::uint32_t column) { return !names[column].empty(); });
+    std::vector<std::string> named_first;
+    for (const std::uint32_t column : order) {
+        named_first.push_back(names[column].empty() ? std::to_string(column + 1) : std::move(names[column]));
+    }
+    make_distinct(named_first);
+    for (std::size_t at = 0; at < order.size(); ++at) {
+        names[order[at]] = std::move(named_first[at]);
     }
     return names;
 }

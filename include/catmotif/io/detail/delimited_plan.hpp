@@ -28,7 +28,7 @@ enum class Purpose : std::uint8_t { matrix, stream };
 class DelimitedPlanner {
 public:
     /// Fills in `plan`, whose separator is known, and returns the bytes of the sample that lie above the data.
-    static std::size_t decide(ReadPlan& plan, SampleRows rows, bool last, Purpose purpose) {
+    static std::size_t decide(ReadPlan& plan, SampleRows rows, const FirstLines& lines, Purpose purpose) {
         DelimitedPlanner planner(plan, rows, purpose);
         add_doubt(plan.warnings, doubt_fence(rows));
         planner.find_header();
@@ -40,7 +40,7 @@ public:
             take_as_id(plan, 0);
         }
         planner.find_layout();
-        planner.doubt_lines(last);
+        planner.doubt_lines(lines);
         plan.bracketed = planner.lists_in_brackets();
         add_doubt(plan.warnings, doubt_markup(rows[0]));
         return planner.data_start_;
@@ -101,11 +101,11 @@ private:
             plan_->header.insert(plan_->header.begin(), shifted ? 1 : 0, "");
             return;
         }
+        std::vector<std::string> names;
         for (std::size_t column = 0; column < std::min(width, max_table_columns + 1); ++column) {
-            const std::string_view name = shifted && column == 0 ? "" : (*header_)[column - (shifted ? 1 : 0)];
-            plan_->columns.push_back(name.empty() ? std::to_string(column + 1) : std::string(name));
+            names.emplace_back(shifted && column == 0 ? "" : (*header_)[column - (shifted ? 1 : 0)]);
         }
-        make_distinct(plan_->columns);
+        plan_->columns = number_unnamed(std::move(names));
     }
 
     [[nodiscard]] std::size_t least_width() const {
@@ -155,17 +155,19 @@ private:
         }
     }
 
-    /// `last` says that the sample holds the end of the data.
-    void doubt_lines(bool last) {
+    void doubt_lines(const FirstLines& lines) {
+        add_doubt(plan_->warnings, doubt_long_quote(*plan_, rows_));
         if (plan_->layout() != Layout::baskets) {
             add_doubt(plan_->warnings, header_ != nullptr ? doubt_units(rows_) : "");
-            add_doubt(plan_->warnings, last ? doubt_totals(rows_) : "");
+            add_doubt(plan_->warnings, lines.last ? doubt_totals(rows_) : "");
+            add_doubt(plan_->warnings,
+                      plan_->layout() == Layout::onehot ? doubt_empty_line(*plan_, rows_, lines.text) : "");
             return;
         }
         if (header_unquestioned_) {
             add_doubt(plan_->warnings, doubt_basket_header(*header_));
         }
-        if (plan_->fenced && !last) {
+        if (plan_->fenced && !lines.last) {
             plan_->warnings.emplace_back(
                 "the data stands in a Markdown code fence, and any text after that is read as baskets too; save the "
                 "data alone");
@@ -221,7 +223,11 @@ inline void plan_delimited(BlockReader& reader, ReadPlan& plan, Purpose purpose)
             sample.fault() ? std::rethrow_exception(sample.fault()) : refuse_empty(reader);
         }
         plan.hurried = lines.hurried;
-        reader.take(DelimitedPlanner::decide(plan, rows, lines.last, purpose));
+        const std::size_t data_start = DelimitedPlanner::decide(plan, rows, lines, purpose);
+        if (given == 0 && options.separator == ' ' && plan.layout() == Layout::baskets) {
+            plan.refused = unseen_separators(lines.text, options);
+        }
+        reader.take(data_start);
         reader.honour_quotes(options.separator);
         return;
     }

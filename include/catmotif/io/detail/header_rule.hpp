@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <catmotif/io/detail/name_table.hpp>
@@ -39,18 +41,21 @@ public:
             header_ = true;
             return;
         }
+        if (numbers_columns()) {
+            header_ = !holds_number_below();
+            doubtful_ = !header_ && rows[0].values() > 2;
+            return;
+        }
         // Where other lines pass the same test, it proves little.
         const bool names = could_be_names(rows[0]) && !all_truths(rows[0], 0);
-        const std::vector<bool> alone = names ? rows_alone(false) : std::vector<bool>(1);
-        header_ = alone[0];
+        const std::vector<std::size_t> lone = names ? lone_values(false) : std::vector<std::size_t>(1);
+        header_ = lone[0] == rows[0].values();
         if (header_) {
             for (std::size_t i = 1; i < rows.size() && !doubtful_; ++i) {
-                doubtful_ = alone[i] && rows[i].values() >= rows[0].values() && could_be_names(rows[i]);
+                doubtful_ = lone[i] == rows[i].values() && lone[i] >= lone[0] && could_be_names(rows[i]);
             }
         } else if (constexpr std::size_t enough = 8; rows.size() >= enough && UsualWidth(rows).rows == rows.size()) {
-            const std::vector<bool> odd = rows_alone(true);
-            doubtful_ =
-                rows[0].values() > 1 && (odd[0] ? std::count(odd.begin(), odd.end(), true) == 1 : recurs_whole());
+            doubtful_ = rows[0].values() > 1 && (is_oddest(names) || recurs_whole());
         }
     }
 
@@ -91,6 +96,31 @@ private:
         return truths <= 2;
     }
 
+    /// Whether the first row of a rectangle is 0, 1, 2 and so on, after any empty cell: pandas' names for bare columns.
+    [[nodiscard]] bool numbers_columns() const {
+        const std::span<std::string_view> names = rows_[0].cells.subspan(rows_[0][0].empty() ? 1 : 0);
+        std::size_t next = 0;
+        return names.size() > 1 &&
+               std::ranges::all_of(names, [&](std::string_view name) { return name == std::to_string(next++); }) &&
+               UsualWidth(rows_).rows == rows_.size();
+    }
+
+    [[nodiscard]] bool holds_number_below() const {
+        return std::ranges::any_of(rows_.subspan(1), [&](const SampleRow& row) {
+            return std::ranges::any_of(row.cells.subspan(rows_[0][0].empty() ? 1 : 0), is_number);
+        });
+    }
+
+    /// Whether the first row has more values that stand nowhere else in their columns than any other row. They must be
+    /// all of its values; or half, if those could be `names` and it is not just a long basket above short ones.
+    [[nodiscard]] bool is_oddest(bool names) const {
+        const std::size_t values = rows_[0].values();
+        const auto full = std::ranges::count_if(rows_, [&](const SampleRow& row) { return 2 * row.values() > values; });
+        const std::vector<std::size_t> lone = lone_values(true);
+        return (names && 2 * full > std::ssize(rows_) ? 2 : 1) * lone[0] >= values &&
+               lone[0] > *std::max_element(lone.begin() + 1, lone.end());
+    }
+
     /// Whether the first row's values recur only in a few copies of it, as a header's do where files were joined.
     [[nodiscard]] bool recurs_whole() const {
         const SampleRow& first = rows_[0];
@@ -108,23 +138,28 @@ private:
         return 4 * copies <= rows_.size() && could_be_names(first);
     }
 
-    /// For each row, whether no other has any of its values: anywhere, or in the same column.
-    [[nodiscard]] std::vector<bool> rows_alone(bool by_column) const {
-        std::vector<bool> alone(rows_.size(), true);
+    /// For each row, how many of its values no other row has: anywhere, or in the same column. It stops once the first
+    /// row is down to under half, and the other counts then mean nothing.
+    [[nodiscard]] std::vector<std::size_t> lone_values(bool by_column) const {
+        constexpr std::size_t several = SIZE_MAX;
+        std::vector<std::size_t> lone(rows_.size());
         NameTable values;
-        std::vector<std::size_t> first_rows;
-        for (std::size_t row = 0; row < rows_.size() && alone[0]; ++row) {
-            for (std::uint32_t column = 0; column < rows_[row].cells.size() && alone[0]; ++column) {
+        std::vector<std::size_t> holders;
+        const std::size_t first_values = rows_[0].values();
+        for (std::size_t row = 0; row < rows_.size() && (row == 0 || 2 * lone[0] >= first_values); ++row) {
+            for (std::uint32_t column = 0; column < rows_[row].cells.size(); ++column) {
                 if (const std::string_view cell = rows_[row][column]; !cell.empty()) {
                     const std::uint32_t code = values.add(cell, by_column ? column : 0);
-                    first_rows.resize(values.size(), row);
-                    if (first_rows[code] != row) {
-                        alone[row] = alone[first_rows[code]] = false;
+                    if (code == holders.size()) {
+                        holders.push_back(row);
+                        ++lone[row];
+                    } else if (holders[code] != row && holders[code] != several) {
+                        --lone[std::exchange(holders[code], several)];
                     }
                 }
             }
         }
-        return alone;
+        return lone;
     }
 
     SampleRows rows_;

@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <catmotif/io/detail/column_roles.hpp>
 #include <catmotif/io/detail/doubts.hpp>
+#include <catmotif/io/detail/layout_doubts.hpp>
 #include <catmotif/io/detail/sample_census.hpp>
 
 namespace catmotif::detail {
@@ -42,6 +44,19 @@ namespace catmotif::detail {
     return padded || (census.rows == 1 && plan.header.empty()) ? Layout::baskets : Layout::table;
 }
 
+/// A warning for a table that would have another layout, if a usual mark of a missing value were read as one.
+[[nodiscard]] inline std::string doubt_missing(const ReadPlan& plan, SampleRows rows, const SampleCensus& census) {
+    for (const std::string_view mark : {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "?", "-"}) {
+        if (census.values.find(mark) != NameTable::absent &&
+            choose_layout(plan, SampleCensus(rows, plan.attribute_columns, mark), true) != Layout::table) {
+            return "this is read as a table only because it holds " + quote(mark) +
+                   "; if that marks a missing value, give --missing '" + std::string(mark) +
+                   "', and if not, --layout table";
+        }
+    }
+    return {};
+}
+
 /// For a plan whose layout is open, or one-hot. `rectangle` says that the lines are equally long.
 inline void settle_layout(ReadPlan& plan, SampleRows rows, bool rectangle) {
     Layout& layout = plan.options.layout;
@@ -53,11 +68,17 @@ inline void settle_layout(ReadPlan& plan, SampleRows rows, bool rectangle) {
             take_as_id(plan, *id);
         }
     } else if (layout == Layout::table) {
+        if (const std::string missing = doubt_missing(plan, rows, census); !missing.empty()) {
+            plan.warnings.push_back(missing);
+            return;
+        }
         const std::string pairs = doubt_pairs(plan, census);
         add_doubt(plan.warnings, pairs.empty() ? doubt_table(census) : pairs);
-        add_doubt(plan.warnings, doubt_onehot(census));
+        const std::string onehot = doubt_onehot(census);
+        add_doubt(plan.warnings, onehot.empty() ? doubt_absences(plan, rows, census) : onehot);
     } else if (!census.columns.empty()) {
         add_doubt(plan.warnings, doubt_baskets(rows, census, plan.options.separator));
+        add_doubt(plan.warnings, rectangle && !rows.empty() ? doubt_padding(rows) : "");
         add_doubt(plan.warnings, doubt_basket_ids(census));
     }
 }

@@ -50,7 +50,7 @@ class alignas(64) RecordParser {
 public:
     explicit RecordParser(const ReadPlan& plan)
         : plan_(&plan),
-          delimited_(plan.source, plan.options.separator, plan.options.instruction_set),
+          delimited_(plan.source, plan.options.separator, plan.options.instruction_set, true, plan.refused),
           arff_(plan),
           cleaner_(plan.options),
           least_(plan.columns.size()),

@@ -31,8 +31,9 @@ struct SampleCensus {
     std::size_t padded_rows = 0;     ///< The rows that end in an empty cell.
     bool gaps = false;               ///< Whether a value follows an empty cell anywhere.
 
-    /// `wanted` is in rising order.
-    SampleCensus(SampleRows sample, std::span<const std::uint32_t> wanted) : rows(sample.size()) {
+    /// `wanted` is in rising order. Cells that hold `missing` count as empty.
+    SampleCensus(SampleRows sample, std::span<const std::uint32_t> wanted, std::string_view missing = {})
+        : rows(sample.size()) {
         columns.reserve(wanted.size());
         for (const std::uint32_t column : wanted) {
             columns.push_back({column});
@@ -44,7 +45,7 @@ struct SampleCensus {
             bool repeats = false;
             bool after_empty = false;
             for (std::size_t i = 0; i < wanted.size() && wanted[i] < sample[row].cells.size(); ++i) {
-                const std::string_view cell = sample[row][wanted[i]];
+                const std::string_view cell = sample[row][wanted[i]] == missing ? "" : sample[row][wanted[i]];
                 gaps = gaps || (after_empty && !cell.empty());
                 after_empty = cell.empty();
                 codes[row].push_back(cell.empty() ? NameTable::absent : values.add(cell));

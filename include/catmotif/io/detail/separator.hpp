@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <tuple>
 
@@ -20,6 +21,9 @@ namespace catmotif::detail {
                                    [&](char byte) { return byte == line[4] || byte == '"' || is_blank(byte); });
     return alone ? std::optional(line[4]) : std::nullopt;
 }
+
+/// Semicolons win a tie with commas, which may be decimal marks.
+inline constexpr std::string_view usual_separators = "\t;,|";
 
 /// How well a separator splits a sample.
 struct SeparatorFit {
@@ -39,6 +43,20 @@ struct SeparatorFit {
     }
 };
 
+[[nodiscard]] inline bool holds_only_digits(std::string_view text) noexcept {
+    return text.find_first_not_of("0123456789 \t\r\n") == std::string_view::npos;
+}
+
+/// Where the first lines were found to be space-separated, the separators that a later line might show instead.
+[[nodiscard]] inline std::string unseen_separators(std::string_view text, const ReadOptions& options) {
+    std::string unseen(usual_separators);
+    std::erase_if(unseen, [&](char separator) {
+        return separator == options.split || text.find(separator) != std::string_view::npos ||
+               (separator == '\t' && holds_only_digits(text));
+    });
+    return unseen;
+}
+
 /// Whether a table lacks the separator of a model's file. Baskets may, since each may hold one item.
 [[nodiscard]] inline bool lacks_separator(const FirstLines& lines, const ReadOptions& options) {
     return options.separator_presumed && options.layout != Layout::baskets && options.split == 0 &&
@@ -51,18 +69,22 @@ struct SeparatorFit {
     char best = ' ';
     std::tuple<std::size_t, std::size_t, bool, std::size_t> best_score{};
     bool numbers_in_cells = false;
-    // Semicolons win a tie with commas, which may be decimal marks.
-    for (const char separator : {'\t', ';', ',', '|'}) {
+    char quoted = 0;
+    for (const char separator : usual_separators) {
         if (lines.text.find(separator) == std::string_view::npos) {
             continue;
         }
         const Sample sample(lines.text, reader, separator, options.instruction_set);
         const SeparatorFit fit(sample.rows(), separator, header_certain);
-        if (separator == '\t' && lines.text.find_first_not_of("0123456789 \t\r\n") == std::string_view::npos) {
+        if (separator == '\t' && holds_only_digits(lines.text)) {
             for (const SampleRow& row : sample.rows()) {
                 const auto several = [](std::string_view cell) { return cell.find(' ') != std::string_view::npos; };
                 numbers_in_cells = numbers_in_cells || std::any_of(row.cells.begin(), row.cells.end(), several);
             }
+        }
+        const auto hides = [&](const SampleRow& row) { return row[0].find(separator) != std::string_view::npos; };
+        if (!sample.fault() && std::ranges::any_of(sample.rows(), hides)) {
+            quoted = separator;
         }
         const std::tuple score{fit.even, fit.split, separator != options.split, fit.even == 0 ? fit.cells : 0};
         if (fit.split != 0 && score > best_score) {
@@ -72,6 +94,9 @@ struct SeparatorFit {
     }
     if (best == '\t' && numbers_in_cells && options.split == 0) {
         return ' ';  // Numbers between a mix of spaces and tabs.
+    }
+    if (best == ' ' && quoted != 0 && options.split == 0) {
+        return quoted;  // One column, with quotes only where a cell holds the separator.
     }
     if (best == ' ' && (header_certain || options.split != 0)) {
         // One column, whose name or values may have spaces in them.

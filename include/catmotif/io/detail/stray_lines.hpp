@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 #include <catmotif/io/detail/sample.hpp>
+#include <catmotif/io/read_plan.hpp>
 
-// Warnings for lines that stand among the rows, but may be none. Each function returns one, or an empty text.
+// Warnings for lines that are read as rows but may be none, or the reverse. Each function returns one, or an empty
+// text.
 
 namespace catmotif::detail {
 
@@ -67,6 +70,46 @@ namespace catmotif::detail {
                ? "line " + std::to_string(rows.back().line) + " is read as data, though it looks like totals; " +
                      "remove it if it is"
                : "";
+}
+
+/// A line of separators alone, between the rows of a one-hot table that leaves its zeros empty. `text` is the sample's.
+[[nodiscard]] inline std::string doubt_empty_line(const ReadPlan& plan, SampleRows rows, std::string_view text) {
+    std::uint64_t line = 0;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        const auto says_no = [&](std::uint32_t column) {
+            return !rows[row][column].empty() && truth_of(rows[row][column]) == Truth::no;
+        };
+        if (std::ranges::any_of(plan.attribute_columns, says_no)) {
+            return {};
+        }
+        if (line == 0 && row + 1 < rows.size()) {
+            const std::string_view rest = text.substr(rows[row].end);
+            const std::string_view gap =
+                rest.substr(0, rest.find_first_not_of(std::string(" \t\r\n") + plan.options.separator));
+            const std::size_t first = gap.find(plan.options.separator);
+            line = gap.find_first_of("\r\n", first) != std::string_view::npos ? rows[row].line : 0;
+        }
+    }
+    return line == 0 ? ""
+                     : "a line of separators alone, after line " + std::to_string(line) +
+                           ", is dropped; if such lines are rows without items, write 0 in one cell of each";
+}
+
+/// A cell in quotes over several lines, each of which would do as a row: as between two ditto or inch marks.
+[[nodiscard]] inline std::string doubt_long_quote(const ReadPlan& plan, SampleRows rows) {
+    for (const SampleRow& row : rows) {
+        for (const std::string_view cell : row.cells) {
+            const auto breaks =
+                static_cast<std::size_t>(std::max(std::ranges::count(cell, '\n'), std::ranges::count(cell, '\r')));
+            if (breaks != 0 && (plan.layout() == Layout::baskets ||
+                                static_cast<std::size_t>(std::ranges::count(cell, plan.options.separator)) ==
+                                    breaks * (row.cells.size() - 1))) {
+                return "quotes on line " + std::to_string(row.line) + " make one cell of " +
+                       std::to_string(breaks + 1) + " lines; if those are rows, remove the quotes";
+            }
+        }
+    }
+    return {};
 }
 
 /// A fence that is not the file's first line, so that text outside it is read too.

@@ -10,6 +10,7 @@
 
 #include <catmotif/io/detail/column_roles.hpp>
 #include <catmotif/io/detail/header_rule.hpp>
+#include <catmotif/io/detail/separator.hpp>
 #include <catmotif/io/detail/stray_lines.hpp>
 
 namespace catmotif::detail {
@@ -32,7 +33,7 @@ inline std::size_t take_remarks(BlockReader& reader) {
         const std::string remark(line->substr(0, line->find_last_not_of(" \t;,|") + 1));
         std::size_t next = end;
         const std::string_view below = reader.peek_line(next).value_or("");
-        for (const char separator : {'\t', ';', ',', '|'}) {
+        for (const char separator : usual_separators) {
             const auto cuts = std::count(remark.begin(), remark.end(), separator);
             if (cuts != 0 && !is_remark(below) && cuts == std::count(below.begin(), below.end(), separator)) {
                 return count;
