@@ -78,6 +78,10 @@ class Assign final : public Command {
             run.warn("the model never saw the column " + detail::quote(found.unseen_attribute) +
                      ", so its values add to the distances; leave it out with --ignore");
         }
+        if (!found.lacking_column.empty()) {
+            run.warn("no row has a value in the model's column " + detail::quote(found.lacking_column) +
+                     ", which adds to the distances; check the file's columns");
+        }
         for (std::size_t row = 0; records_ != nullptr && row < found.labels.size(); ++row) {
             start_row(*records_, data.ids, row);
             finish_row(model.classes, found.labels[row], found.distances[row]);

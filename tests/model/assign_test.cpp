@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <catmotif/generate/patterns.hpp>
+#include <catmotif/io/read_matrix.hpp>
 #include <catmotif/model/assign.hpp>
 #include <catmotif/model/table_assigner.hpp>
 #include <catmotif/model/training.hpp>
@@ -84,6 +86,17 @@ TEST_CASE("assign refuses what it cannot match") {
     const Dataset one{.matrix = {{0}}, .items = {"b"}};
     CHECK_THROWS_AS(assign(model, one), ArgumentError);
     CHECK(assign(model, one, {}, HammingDistance{}).distances == std::vector{0.0});
+}
+
+TEST_CASE("assign names a column of the model that a table lacks") {
+    const auto lacking = [](std::string_view known, std::string_view fresh) {
+        const DecompositionModel model = train(parse_matrix(known), {.radius = 0});
+        return assign(model, parse_matrix(fresh, reuse_options(model.reading))).lacking_column;
+    };
+    CHECK(lacking("size,town,kind\ns,Ulm,x\nm,Ulm,y\n", "size,kind\ns,x\n") == "town");
+    CHECK(lacking("size,town,kind\ns,Ulm,x\nm,Ulm,y\n", "size,kind,town\ns,x,Bonn\n").empty());
+    CHECK(lacking("tea,jam,egg\n1,0,1\n0,1,1\n", "egg,tea\n0,1\n") == "jam");
+    CHECK(lacking("tea,jam\njam\n", "tea\n").empty());
 }
 
 TEST_CASE("a table is assigned to a stream's clusters by the names of its attributes") {

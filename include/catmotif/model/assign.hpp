@@ -29,6 +29,8 @@ struct Assignment {
     bool first_row_unseen = false;
     /// An attribute of a table that the model never saw, if there is one. Each of its values is a mismatch.
     std::string unseen_attribute{};
+    /// An attribute of the model's table, or an item of its one-hot table, that the new table lacks, if there is one.
+    std::string lacking_column{};
     ClassScore score{};
 };
 
@@ -56,6 +58,12 @@ namespace detail {
         result.unseen_attribute = data.item_attributes.empty() ? "" : unknown_attribute(model.items, data.items);
         result.first_row_unseen =
             data.matrix.rows() != 0 && !data.matrix.row(0).empty() && std::ranges::all_of(data.matrix.row(0), unseen);
+    }
+    if (lacking != 0 && model.reading.layout == Layout::table && !data.item_attributes.empty()) {
+        result.lacking_column = unknown_attribute(data.items, model.items);
+    } else if (lacking != 0 && model.reading.layout == Layout::onehot && data.options.layout == Layout::onehot) {
+        result.lacking_column =
+            model.items[static_cast<std::size_t>(std::ranges::find(columns, data.items.size()) - columns.begin())];
     }
     RowList sets{{patterns.offsets().begin(), patterns.offsets().end()},
                  {patterns.indices().begin(), patterns.indices().end()}};
