@@ -41,8 +41,6 @@ public:
 
     void declare(Options& options);
 
-    /// The records of --labels, which must have been given.
-    RecordWriter& label_records();
     /// Adds to --labels, if it was asked for, the rows that follow the first `before`. `ids` are theirs, or none.
     void write_labels(const Names& ids, std::span<const Label> found, std::uint64_t before = 0);
     /// Writes --report, from the model's labels and their rows.
@@ -50,9 +48,6 @@ public:
               const SparseMatrix<>& rows) const;
     /// Writes --patterns and --save. Only --save reads the model's labels, and only --lossless the rows.
     void describe(Run& run, DecompositionModel& model, SparseMatrix<> rows);
-
-private:
-    RecordWriter* label_records_ = nullptr;
 };
 
 /// All that the command line of `decompose` says.
@@ -72,8 +67,5 @@ struct DecomposeFigures {
     double compute_seconds = 0;
 };
 Summary summarize(const DecompositionModel& model, const DecomposeFigures& figures);
-
-/// Starts a record with its `row` field: the id of row `i`, or its number from 1 after `before` other rows.
-RecordBuffer& start_row(RecordBuffer& records, const Names& ids, std::size_t i, std::uint64_t before = 0);
 
 }  // namespace catmotif::cli

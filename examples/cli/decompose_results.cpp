@@ -43,10 +43,6 @@ std::vector<std::vector<std::string>> heaviest_patterns(const DecompositionModel
 
 }  // namespace
 
-RecordBuffer& start_row(RecordBuffer& records, const Names& ids, std::size_t i, std::uint64_t before) {
-    return ids.empty() ? records.integer(before + i + 1) : records.text(ids[i]);
-}
-
 void DecomposeOutputs::declare(Options& options) {
     options.output("--labels", "FILE", labels, "Write each row's cluster, as CSV or .jsonl");
     options.output("--patterns", "FILE", patterns, "Write each cluster's rows and items, as CSV or .jsonl");
@@ -56,18 +52,11 @@ void DecomposeOutputs::declare(Options& options) {
     options.output("--report", "PAGE.html", report, "Write a page that shows the matrix, the patterns and the tree");
 }
 
-RecordWriter& DecomposeOutputs::label_records() {
-    if (label_records_ == nullptr) {
-        label_records_ = &labels.records({"row", "cluster"});
-    }
-    return *label_records_;
-}
-
 void DecomposeOutputs::write_labels(const Names& ids, std::span<const Label> found, std::uint64_t before) {
     if (!labels) {
         return;
     }
-    RecordWriter& records = label_records();
+    RecordWriter& records = label_records(labels);
     for (std::size_t i = 0; i < found.size(); ++i) {
         start_row(records, ids, i, before).integer(found[i]);
     }

@@ -118,7 +118,7 @@ Option& Options::output(const std::string& name, const std::string& value_name, 
     return custom(name, value_name, set, help);
 }
 
-void Options::reading(Input& input) {
+void Options::reading(Input& input, bool stream) {
     this->input("INPUT", "FILE", input.path, "The data: a file, a gzip file, or - for standard input").required();
     const std::string outer = std::exchange(group_, "Reading (COL is a name, or a number from 1)");
     const auto add = [&](const std::string& name, const std::string& value_name, const std::string& help) -> Option& {
@@ -130,6 +130,9 @@ void Options::reading(Input& input) {
         };
         Option& option = custom("--" + name, value_name, set, help);
         option.repeats = is_list;
+        if (stream && (name == "layout" || name == "item" || name == "split" || name == "weight")) {
+            option.group.clear();
+        }
         return option;
     };
     add("layout", "NAME", "baskets, onehot, table or pairs; found out if not given");

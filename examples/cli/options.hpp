@@ -93,8 +93,8 @@ public:
     /// Sets `target` to `value` when given.
     Option& flag(const std::string& name, bool& target, const std::string& help, bool value = true);
 
-    /// The argument INPUT and all the reading options.
-    void reading(Input& input);
+    /// The argument INPUT and all the reading options. For a `stream`, help leaves out those that it refuses.
+    void reading(Input& input, bool stream = false);
 
     /// Another file that is read, such as a model. No output may name it, but for the option `updated_by`.
     Option& input(const std::string& name, const std::string& value_name, std::string& path, const std::string& help,

@@ -110,7 +110,7 @@ class Outliers final : public Command {
             const std::vector<double> scores =
                 by_class_ ? by_class_->score(rows.values, found, rows.classes) : scorer.score(rows.values, found);
             for (std::size_t i = 0; records != nullptr && i < rows.size(); ++i) {
-                start_row(*records, rows, i, before).number(scores[i]).integer(found[i]);
+                start_row(*records, rows.ids, i, before).number(scores[i]).integer(found[i]);
             }
             oddest.add(rows, scores, found, before);
             before += rows.size();

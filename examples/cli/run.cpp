@@ -32,7 +32,9 @@ std::string path_or_stream(const std::string& path, const char* stream) { return
 }  // namespace
 
 RecordWriter& Output::records(const std::vector<std::string>& fields) {
-    records_ = std::make_unique<RecordWriter>(*file_, fields);
+    if (!records_) {
+        records_ = std::make_unique<RecordWriter>(*file_, fields);
+    }
     return *records_;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,7 +40,8 @@ public:
     [[nodiscard]] const std::string& path() const noexcept { return path_; }
     [[nodiscard]] OutputFile& file() const noexcept { return *file_; }
 
-    /// Starts the file as CSV or JSON Lines. The writer lasts as long as the file, and needs no flushing at the end.
+    /// The first call starts the file as CSV or JSON Lines. The writer lasts as long as the file, and needs no flushing
+    /// at the end.
     RecordWriter& records(const std::vector<std::string>& fields);
 
     /// Closes the file unwritten, for a command that saves to `path()` itself, perhaps many times.
@@ -51,6 +54,15 @@ private:
     std::unique_ptr<OutputFile> file_;
     std::unique_ptr<RecordWriter> records_;
 };
+
+/// The records of --labels, which must have been given.
+inline RecordWriter& label_records(Output& labels) { return labels.records({"row", "cluster"}); }
+
+/// Starts a record with its `row` field: the id of row `i`, or without ids its number from 1 after `before` other rows.
+template <std::ranges::sized_range Ids>
+RecordBuffer& start_row(RecordBuffer& records, const Ids& ids, std::size_t i, std::uint64_t before = 0) {
+    return ids.empty() ? records.integer(before + i + 1) : records.text(ids[i]);
+}
 
 /// Measures the seconds since it was made.
 class Stopwatch {

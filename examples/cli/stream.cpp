@@ -40,7 +40,7 @@ void StreamPass::declare(Options& options) {
     options.custom("--checkpoint-every", "ROWS", set_every, "Also save the model after every so many rows")
         .needs("--save");
     options.input("--resume", "MODEL", resume_, "Take INPUT as the next rows of a saved model's stream", "--save");
-    options.reading(input_);
+    options.reading(input_, true);
 }
 
 StreamModel StreamPass::first_model(Run& run) {
@@ -115,7 +115,9 @@ void StreamPass::cluster(Run& run, TableReader& table, TableAdapter& adapter, Re
     try {
         read_rows(run, table, [&](const RowBatch& batch) { trainer.add(adapter(batch)); });
     } catch (const Cancelled&) {
-        run.note(table.note());
+        if (!table.plan().hurried) {
+            run.note(table.note());
+        }
     } catch (const DataError&) {
         result.failure = std::current_exception();
     }

@@ -42,9 +42,6 @@ void note_threshold(Run& run, const ThresholdChoice& choice);
 /// Warns, and returns true, if most rows have started a cluster.
 bool warn_of_many_clusters(Run& run, const AnyStreamClusterer& clusterer);
 
-/// Starts a record with its `row` field: the id of row `i`, or its number in a stream that had `before` rows before.
-RecordBuffer& start_row(RecordBuffer& records, const TableRows& rows, std::size_t i, Weight before);
-
 /// The result files of `stream`.
 class StreamOutputs {
 public:
@@ -55,8 +52,6 @@ public:
 
     void declare(Options& options);
 
-    /// The records of --labels, which must have been given.
-    RecordWriter& label_records();
     /// Writes labels, if they were asked for, and hands them to the reader of a pipe at once.
     void write_labels(const TableRows& rows, std::span<const Label> found, Weight before);
     /// Replaces the file of --save now, if there is one. Standard output and pipes take only one model.
@@ -65,7 +60,6 @@ public:
     void describe(const Input& input, const StreamModel& model);
 
 private:
-    RecordWriter* label_records_ = nullptr;
     bool released_ = false;
 };
 

@@ -26,10 +26,6 @@ std::string first_modes(const StreamModel& model, Label cluster) {
 
 }  // namespace
 
-RecordBuffer& start_row(RecordBuffer& records, const TableRows& rows, std::size_t i, Weight before) {
-    return rows.ids.empty() ? records.integer(before + i + 1) : records.text(rows.ids[i]);
-}
-
 void StreamOutputs::declare(Options& options) {
     options.output("--labels", "FILE", labels, "Write each row's cluster, as CSV or .jsonl; - answers as rows arrive");
     options.output("--clusters", "FILE", clusters, "Write each cluster's histograms, as CSV or .jsonl");
@@ -38,20 +34,13 @@ void StreamOutputs::declare(Options& options) {
     options.output("--report", "PAGE.html", report, "Write a page that shows the clusters and their growth");
 }
 
-RecordWriter& StreamOutputs::label_records() {
-    if (label_records_ == nullptr) {
-        label_records_ = &labels.records({"row", "cluster"});
-    }
-    return *label_records_;
-}
-
 void StreamOutputs::write_labels(const TableRows& rows, std::span<const Label> found, Weight before) {
     if (!labels) {
         return;
     }
-    RecordWriter& records = label_records();
+    RecordWriter& records = label_records(labels);
     for (std::size_t i = 0; i < found.size(); ++i) {
-        start_row(records, rows, i, before).integer(found[i]);
+        start_row(records, rows.ids, i, before).integer(found[i]);
     }
     if (!labels.file().replaces()) {
         records.flush();
@@ -73,7 +62,7 @@ void StreamOutputs::save_now(const StreamModel& model) {
 
 void StreamOutputs::describe(const Input& input, const StreamModel& model) {
     if (labels) {
-        label_records();  // A stream without rows still gets the header.
+        label_records(labels);  // A stream without rows still gets the header.
     }
     if (clusters) {
         RecordWriter& records = clusters.records({"cluster", "rows", "attribute", "value", "count", "max_count"});

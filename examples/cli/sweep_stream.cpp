@@ -15,7 +15,7 @@ class SweepStream final : public Command {
     void declare(Options& options) override {
         sweep_.declare(options, "threshold");
         request_.declare_policies(options);
-        options.reading(input_);
+        options.reading(input_, true);
     }
 
     Summary run(Run& run) override {

@@ -100,7 +100,7 @@ private:
             return row != first;
         };
         funnel_labels(
-            outputs.labels, [&]() -> RecordWriter& { return outputs.label_records(); }, format, SIZE_MAX);
+            outputs.labels, [&]() -> RecordWriter& { return label_records(outputs.labels); }, format, SIZE_MAX);
     }
 
     DecomposeRequest request_;

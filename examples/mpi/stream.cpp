@@ -152,7 +152,7 @@ private:
     void write_labels(WaitingLabels& waiting) {
         constexpr std::size_t bytes_ahead = std::size_t{32} << 20U;
         funnel_labels(
-            outputs_.labels, [&]() -> RecordWriter& { return outputs_.label_records(); },
+            outputs_.labels, [&]() -> RecordWriter& { return label_records(outputs_.labels); },
             [&](RecordBuffer& records) { return waiting.format(records); }, bytes_ahead);
     }
 };
