@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <numeric>
 #include <vector>
 
 #include <catmotif/mpi/decompose.hpp>
@@ -159,5 +161,21 @@ TEST_CASE("ranks that disagree, or cancel, all throw", "[library]") {
         CHECK_THROWS_AS(mpi::decompose(ranks, share, {.radius = -1}), ArgumentError);
         const auto progress = [&](const Progress& now) { return ranks.rank() != 2 || now.stage != "refining"; };
         CHECK_THROWS_AS(mpi::decompose(ranks, share, {.radius = 2, .threads = 1, .progress = progress}), Cancelled);
+    });
+}
+
+TEST_CASE("very many rows that share nothing take no step each", "[library]") {
+    on_ranks({2}, [](mpi::Communicator& ranks) {
+        SparseMatrix<> all;
+        for (std::array<std::size_t, 100> row{}; all.rows() < 2000; all.add_row(row)) {
+            std::iota(row.begin(), row.end(), all.ones());
+        }
+        std::size_t steps = 0;
+        const Partitioner counting{[&](RowGroup& group, Random& random, GroupPattern& pattern) {
+            ++steps;
+            RowInit{}(group, random, pattern);
+        }};
+        CHECK(mpi::decompose(ranks, own_rows(all, ranks), {.radius = 1, .threads = 1}, counting).size() == 2000);
+        CHECK(steps == 0);
     });
 }

@@ -21,6 +21,7 @@ CATMOTIF_ENTRY RadiusChoice choose_radius(const WeightedRows& rows, const Job& j
 CATMOTIF_ENTRY Assembled decompose_rows(WeightedRows given, Job job, const DecomposeOptions& options) {
     if (options.max_patterns != 0) {
         PreparedRows rows = prepare(std::move(given), Loners::keep, job.runtime);
+        list_unshared(rows, Team(job.runtime.workers));
         Fitted fitted = fit_budget(rows, Engine(job), options.max_patterns);
         return assemble(std::move(fitted.clustering), std::move(rows), fitted.radius, job.runtime.workers);
     }

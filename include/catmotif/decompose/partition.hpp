@@ -35,6 +35,7 @@ namespace catmotif::detail {
     result.sizes = select<Id>(rows.sizes, placed, team);
     result.homes.resize(placed.size());
     team.for_each(placed.size(), [&](std::size_t leaf) { result.labels[placed[leaf]] = static_cast<Id>(leaf); });
+    job.meter.advance(placed.size());
 
     if (placed.size() != rows.rows()) {
         PendingGroups root{.heads = {{0, Random(policies.seed), placed}}};

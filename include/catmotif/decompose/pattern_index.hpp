@@ -71,12 +71,14 @@ public:
         kinship_ = {};
     }
 
+    /// The number of patterns that are not left out.
+    [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] const RowList& patterns() const noexcept { return *patterns_; }
     /// Whether the patterns can be had as bits too. Any thread may ask for those, and the first makes them.
     [[nodiscard]] bool packs() const noexcept { return packs_; }
     [[nodiscard]] const PackedPatterns& packed() const {
         std::call_once(packing_, [&] {
-            const bool cut = !kinship_.homes.empty() && patterns_->rows() > stretch;
+            const bool cut = !kinship_.homes.empty() && size_ > stretch;
             packed_ = PackedPatterns(*patterns_, sizes_,
                                      not_left_out(cut ? kinship_.order() : identity_order(patterns_->rows())),
                                      last_column(), cut ? stretch : std::size_t{no_id} + 1);
@@ -120,6 +122,7 @@ private:
     /// Posts each pattern under its first `reach` + 1 columns.
     void post(std::size_t columns, std::size_t reach, const Team& team) {
         const std::vector<Id> indexed = not_left_out(identity_order(patterns_->rows()));
+        size_ = indexed.size();
         const auto head = [&](std::size_t at) {
             const std::span<const Id> ids = patterns_->row(indexed[at]);
             return ids.first(std::min(ids.size(), reach + 1));
@@ -180,6 +183,7 @@ private:
     std::span<const Id> sizes_;
     std::span<const std::uint8_t> left_out_;
     Kinship kinship_;
+    std::size_t size_ = 0;
     bool packs_;
     mutable std::once_flag packing_;
     mutable PackedPatterns packed_;

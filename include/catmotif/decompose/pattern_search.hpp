@@ -119,13 +119,13 @@ private:
     /// that lie close to its own pattern in the tree are a better one.
     [[nodiscard]] bool is_crowded() const noexcept {
         const Id rarest = query_.ids.front();
-        return 16 * (index_->end(rarest) - index_->begin(rarest)) > index_->patterns().rows();
+        return 16 * (index_->end(rarest) - index_->begin(rarest)) > index_->size();
     }
 
     /// The comparisons that cost about half as much as a scan, or `no_id` if there can be no scan.
     [[nodiscard]] std::size_t comparisons_worth_a_scan() const noexcept {
         const std::size_t length = query_.ids.size();
-        return index_->packs() ? 2 + PackedPatterns::cost(index_->patterns().rows(), length) / (length + 32) : no_id;
+        return index_->packs() ? 2 + PackedPatterns::cost(index_->size(), length) / (length + 32) : no_id;
     }
 
     /// After a row that needed a scan, the next is likely to. Every 16th gives the lists their full chance again.

@@ -110,17 +110,24 @@ template <class Value>
     return values;
 }
 
-/// A copy of the `chosen` rows of `from`, in that order.
-[[nodiscard]] inline RowList select_rows(const RowList& from, std::span<const Id> chosen, const Team& team) {
-    RowList list = sized_rows(chosen.size(), team, [&](std::size_t at) { return from.length(chosen[at]); });
+/// A copy of the `chosen` of the rows that `offsets` cut `ids` into, in that order.
+[[nodiscard]] inline RowList select_rows(std::span<const std::size_t> offsets, std::span<const Id> ids,
+                                         std::span<const Id> chosen, const Team& team) {
+    RowList list = sized_rows(chosen.size(), team, [&](std::size_t at) {
+        return offsets[std::size_t{chosen[at]} + 1] - offsets[chosen[at]];
+    });
     team.in_parts(chosen.size(), team.parts(list.ids.size()),
                   [&](std::size_t at, std::size_t end, std::size_t /*part*/) {
                       for (; at < end; ++at) {
-                          from.prefetch(chosen, at);
-                          std::copy_n(from.row(chosen[at]).begin(), list.length(at), list.writable(at).begin());
+                          prefetch_rows(offsets.data(), ids.data(), chosen, at);
+                          std::copy_n(ids.data() + offsets[chosen[at]], list.length(at), list.writable(at).begin());
                       }
                   });
     return list;
+}
+
+[[nodiscard]] inline RowList select_rows(const RowList& from, std::span<const Id> chosen, const Team& team) {
+    return select_rows(from.offsets, from.ids, chosen, team);
 }
 
 /// Builds `count` rows in parallel: `fill(i, ids, worker)` appends row i to `ids`.

@@ -98,6 +98,6 @@ inline std::size_t sort_row(std::span<Id> row, InstructionSet set) {
 }
 
 /// Sorts ids, and drops the repeats.
-inline void sort_distinct(std::vector<Id>& ids) { ids.resize(sort_row(ids, resolve())); }
+inline void sort_distinct(std::vector<Id>& ids) { ids.resize(sort_row(ids, InstructionSet::portable)); }
 
 }  // namespace catmotif::detail

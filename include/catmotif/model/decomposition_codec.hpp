@@ -25,22 +25,13 @@ namespace catmotif::detail {
 /// The matrix whose row i is row `picks[i]` of `rows`.
 [[nodiscard]] inline SparseMatrix<> pick_rows(const SparseMatrix<>& rows, std::span<const Id> picks,
                                               std::size_t workers) {
-    std::vector<std::size_t> offsets(picks.size() + 1);
-    for (std::size_t i = 0; i < picks.size(); ++i) {
-        offsets[i + 1] = offsets[i] + rows.row(picks[i]).size();
-    }
-    std::vector<Id> indices = large_vector<Id>(offsets.back(), Team(workers));
-    parallel_blocks(picks.size(), 16384, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
-        for (std::size_t i = begin; i < end; ++i) {
-            std::ranges::copy(rows.row(picks[i]), indices.data() + offsets[i]);
-        }
-    });
-    return {Trusted{}, rows.columns(), std::move(offsets), std::move(indices)};
+    RowList picked = select_rows(rows.offsets(), rows.indices(), picks, Team(workers));
+    return {Trusted{}, rows.columns(), std::move(picked.offsets), std::move(picked.ids)};
 }
 
 /// Runs steps that share nothing, on threads if they have about `size` numbers to code, and that is worth starting one.
 inline void side_by_side(std::size_t size, std::size_t workers, const std::vector<std::function<void()>>& steps) {
-    parallel_for(steps.size(), size < 10'000 ? 1 : workers, [&](std::size_t step, std::size_t) { steps[step](); });
+    parallel_for(steps.size(), workers_for(4 * size, workers), [&](std::size_t step, std::size_t) { steps[step](); });
 }
 
 /// All of a decomposition but its labels and the patterns' columns.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
@@ -130,10 +131,7 @@ struct Chart {
 /// The share of all rows in the largest groups, against the number of groups. `sizes` fall.
 [[nodiscard]] inline Chart coverage_chart(std::span<const std::uint64_t> sizes, const std::string& groups_html) {
     Chart chart{"Rows covered, in percent", groups_html + ", largest first"};
-    std::uint64_t total = 0;
-    for (const std::uint64_t size : sizes) {
-        total += size;
-    }
+    const std::uint64_t total = std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
     std::uint64_t covered = 0;
     chart.add(0, 0);
     for (std::size_t count = 1, next = 1; count <= sizes.size(); ++count) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -66,10 +67,7 @@ struct Densities {
 [[nodiscard]] inline Densities measure_densities(const WeightedRows& rows, std::span<const Id> order,
                                                  std::span<const Weight> weights, std::span<const Id> column_order,
                                                  const PictureOptions& options) {
-    Weight total = 0;
-    for (const Weight weight : rows.weights) {
-        total += weight;
-    }
+    const Weight total = std::accumulate(rows.weights.begin(), rows.weights.end(), Weight{0});
     Densities grid{std::clamp<std::size_t>(rows.columns, 1, options.width),
                    std::clamp<Weight>(total, 1, options.height)};
     grid.cells.resize(grid.width * grid.height);
@@ -140,9 +138,8 @@ struct Densities {
                                                   std::span<const Weight> weights, const Decomposition<>& result,
                                                   const PictureOptions& options) {
     std::array<Densities, 2> grids;
-    // Starting a thread takes longer than measuring a small matrix.
     parallel_for(
-        2, rows.list.ids.size() < 50'000 ? 1 : worker_count(options.threads), [&](std::size_t side, std::size_t) {
+        2, workers_for(rows.list.ids.size(), worker_count(options.threads)), [&](std::size_t side, std::size_t) {
             if (side == 0) {
                 grids[0] = measure_densities(rows, distinct_of, weights, identity_order(rows.columns), options);
                 return;
@@ -156,11 +153,7 @@ struct Densities {
                 keys[distinct_of[row]] = std::uint64_t{bands[label]} << 32U | label;
             }
             const std::vector<Id> order = order_by(keys, Direction::rising);
-            std::vector<Weight> heights;
-            heights.reserve(order.size());
-            for (const Id row : order) {
-                heights.push_back(rows.weights[row]);
-            }
+            const std::vector<Weight> heights = select<Weight>(rows.weights, order, Team());
             grids[1] = measure_densities(rows, order, heights, order_columns(rows, order, band_of_row), options);
         });
     const double darkest = darkest_density(grids[1].cells);

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include <catmotif/core/class_counts.hpp>
-#include <catmotif/core/order.hpp>
 #include <catmotif/report/chart.hpp>
 #include <catmotif/report/group_table.hpp>
 #include <catmotif/stream/clusterer.hpp>
@@ -79,18 +78,14 @@ private:
     if (!attributes.empty() && clusterer.rows() != 0 && attributes.size() != clusterer.attributes()) {
         throw ArgumentError("a report needs a name for each attribute, or none");
     }
-    std::vector<std::uint64_t> sizes(clusterer.clusters());
-    for (Label cluster = 0; cluster < sizes.size(); ++cluster) {
-        sizes[cluster] = clusterer.size(cluster);
-    }
     std::vector<std::uint64_t> falling;
     std::vector<detail::GroupLine> lines;
     detail::Chart largest{"Rows in each cluster", "Rank by size", {}, 1};
-    for (const Label cluster : detail::order_by(sizes, detail::Direction::falling)) {
-        falling.push_back(sizes[cluster]);
+    for (const Label cluster : clusterer.largest()) {
+        falling.push_back(clusterer.size(cluster));
         if (lines.size() < detail::most_listed_groups) {
-            lines.push_back({cluster, sizes[cluster]});
-            largest.add(lines.size(), sizes[cluster]);
+            lines.push_back({cluster, falling.back()});
+            largest.add(lines.size(), falling.back());
         }
     }
     const detail::ClusterMarks marks(clusterer, lines);
@@ -119,7 +114,7 @@ private:
         page.fact("Class purity", detail::percent(1 - classes.error()));
     }
     page.section(
-        "Sizes", detail::list_scope(sizes.size()),
+        "Sizes", detail::list_scope(falling.size()),
         detail::figures(detail::draw_chart(largest) + detail::draw_chart(detail::coverage_chart(falling, "Clusters"))));
     page.section("What sets each cluster apart",
                  "Each value has its share of the cluster, against its share of all other rows.",

@@ -112,6 +112,7 @@ template <BinaryMatrix Matrix>
         rows.sizes.push_back(rows.space.true_size(rows.list.row(row)));
         rows.empty_row = rows.sizes.back() == 0 ? row : rows.empty_row;
     }
+    list_unshared(rows, Team());
     return rows;
 }
 
@@ -120,6 +121,10 @@ class RoutedRows {
 public:
     /// `own` are this rank's distinct rows, over the columns that all agreed on.
     RoutedRows(mpi::Communicator& ranks, WeightedRows own, const Runtime& runtime) : ranks_(&ranks) {
+        const Team team(runtime.workers);
+        const auto pick = [&](const RowList& list, std::span<const Weight> weights, std::span<const Id> picks) {
+            return WeightedRows{select_rows(list, picks, team), select(weights, picks, team)};
+        };
         ColumnSpace space = common_space(ranks, own);
         own.list = space.encode(std::move(own.list), runtime.workers, runtime.set);
         sent_ = positions_by_label(destinations(ranks, own.list, space.size(), runtime.workers), ranks.size());
@@ -169,19 +174,6 @@ private:
             own[sent_.ids[at]] = answers[at];
         }
         return own;
-    }
-
-    [[nodiscard]] static WeightedRows pick(const RowList& list, std::span<const Weight> weights,
-                                           std::span<const Id> picks) {
-        WeightedRows picked;
-        picked.list.ids.reserve(list.ids.size());
-        picked.list.offsets.reserve(picks.size() + 1);
-        picked.weights.reserve(picks.size());
-        for (const Id row : picks) {
-            picked.list.add(list.row(row));
-            picked.weights.push_back(weights[row]);
-        }
-        return picked;
     }
 
     mpi::Communicator* ranks_;

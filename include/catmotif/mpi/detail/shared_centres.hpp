@@ -82,7 +82,8 @@ private:
     /// The changes that any rank's rows ask for, rising.
     [[nodiscard]] std::vector<Change> propose(std::span<const std::uint8_t> stale) {
         const RowList own = build_rows(
-            stale.size(), workers_.size(), [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
+            stale.size(), workers_for(4 * rows_->list.ids.size(), workers_.size()),
+            [&](std::size_t pattern, std::vector<Id>& ids, std::size_t worker) {
                 const std::span<const Id> members = members_.row(pattern);
                 if (stale[pattern] != 0 && std::any_of(members.begin(), members.end(),
                                                        [&](Id row) { return clustering_->mismatches[row] != 0; })) {
