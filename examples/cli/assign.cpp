@@ -79,8 +79,8 @@ class Assign final : public Command {
                      ", so its values add to the distances; leave it out with --ignore");
         }
         if (!found.lacking_column.empty()) {
-            run.warn("no row has a value in the model's column " + detail::quote(found.lacking_column) +
-                     ", which adds to the distances; check the file's columns");
+            run.warn("the table lacks the model's column " + detail::quote(found.lacking_column) +
+                     ", so its values count as absent; check the header");
         }
         for (std::size_t row = 0; records_ != nullptr && row < found.labels.size(); ++row) {
             start_row(*records_, data.ids, row);

@@ -121,7 +121,8 @@ TEST_CASE("a separator that shows only after the first lines is an error") {
         CHECK_THAT(rows(text), contains("text:1001: this line has a " + name) && contains("--separator " + name));
         CHECK(parse_matrix(text, {.separator = ' '}).matrix.rows() == 1001);
     }
-    CHECK(rows(singles + "\t\t\"a,b\" c\t\n").ends_with("{a,b|c}"));
+    CHECK_THAT(rows(singles + "\"whole milk,jam\"\n"), contains("text:1001: this line has a comma"));
+    CHECK(rows(singles + "\t\ta c\t\n").ends_with("{a|c}"));
     CHECK(rows(repeated("1 2\n", 1000) + "3\t4\n").ends_with("{3|4}"));
 }
 
@@ -136,12 +137,13 @@ TEST_CASE("stray quotes that join rows get a warning") {
     CHECK_THAT(warnings("tea\ntea,\"big box\njam\ntea,pizza 12\"\n"), contains("line 2 make one cell of 3 lines"));
     const std::string table = "size,town,kind\n" + repeated("s,Ulm,x\nm,Bonn,x\n", 4);
     CHECK_THAT(warnings(table + "s,\",x\r\nm,\",x\r\n"), contains("line 10 make one cell of 2 lines"));
-    CHECK(warnings(table + "s,\"Neu-\nUlm\",x\n").empty());
+    CHECK(warnings(table + "s,\"Neu-\nUlm\",x\ns,Ulm,\"a, b\nc, d\"\n").empty());
 }
 
 TEST_CASE("an empty line of a one-hot table that leaves its zeros empty gets a warning") {
-    CHECK_THAT(warnings("tea,jam\n1,\n,\n,1\n1,1\n"), contains("after line 2, is dropped"));
-    CHECK_THAT(warnings("tea\tjam\r\n1\t1\r\n1\t\r\n\t\r\n\t1\r\n"), contains("after line 3, is dropped"));
+    CHECK_THAT(warnings("tea,jam\n1,\n,\n,1\n1,1\n"), contains("before line 4, is dropped"));
+    CHECK_THAT(warnings("tea\tjam\r\n1\t1\r\n1\t\r\n\t\r\n\t1\r\n"), contains("before line 5, is dropped"));
+    CHECK_THAT(warnings("tea,jam\n,\nx,\n,x\nx,x\n"), contains("before line 3, is dropped"));
     CHECK(warnings("tea,jam\n1,\n\n,1\n1,1\n,\n").empty());
     CHECK(warnings("tea,jam\n1,\n,\n0,1\n1,1\n").empty());
 }
@@ -150,6 +152,8 @@ TEST_CASE("marks of missing or absent items that make a table get a warning") {
     const std::string onehot = "tea,jam,egg\n1,0,1\n0,1,1\n1,NA,0\n0,0,1\n";
     CHECK_THAT(warnings(onehot), contains("--missing 'NA'"));
     CHECK(rows(onehot, {.missing = {"NA"}}) == "{tea|egg} {jam|egg} {tea} {egg}");
+    CHECK(rows("1,NA,0\n0,1,1\n1,0,0\n", {.missing = {"NA"}}) == "{1} {2|3} {1}");
+    CHECK_THAT(warnings(replaced(onehot, "NA", "\\N")), contains("--missing '\\N'"));
     CHECK_THAT(warnings("V1,V2,V3\ntea,NA,NA\njam,tea,NA\negg,jam,tea\njam,NA,NA\n"), contains("--missing 'NA'"));
     CHECK_THAT(warnings("tea,jam,egg\nY,N,N\nN,N,Y\nN,Y,N\n"), contains("--missing N,"));
     CHECK_THAT(warnings("tea,jam,egg\n2,0,0\n0,0,3\n0,2,0\n"), contains("--missing 0,"));
@@ -170,8 +174,32 @@ TEST_CASE("a header with a name that is also a value gets a warning") {
 TEST_CASE("the numbers that pandas puts above bare columns are a header") {
     CHECK(rows("0,1,2\ntea,jam,\ntea,,\negg,jam,tea\n") == "{jam|tea} {tea} {egg|jam|tea}");
     CHECK(rows(",0,1\n0,s,Ulm\n1,s,Bonn\n") == "0:{0=s|1=Ulm} 1:{0=s|1=Bonn}");
+    CHECK(warnings(",0,1,2\n0,tea,jam,\n1,tea,,\n2,egg,jam,tea\n3,jam,,\n").empty());
+    CHECK(rows(",0\n0,\"tea,jam\"\n1,tea\n", {.id = {"1"}, .item = "2", .split = ','}) == "0:{jam|tea} 1:{tea}");
+    CHECK(rows(",items\n0,tea\n1,jam\n", {.header = true}) == "0:{items=tea} 1:{items=jam}");
     CHECK_THAT(warnings("0,1,2\n5,1,7\n0,3,7\n"), contains("give --header"));
     CHECK(rows("0,1,2\n3,4\n") == "{0|1|2} {3|4}");
+}
+
+TEST_CASE("a header above a space-separated table gets a warning") {
+    const std::string named_rows = "\"tea\" \"jam\"\n\"1\" 1 0\n\"2\" 0 1\n\"3\" 1 1\n";
+    CHECK_THAT(warnings(named_rows, {.id = {"1"}}), contains("give --header"));
+    CHECK(rows(named_rows, {.header = true}) == "1:{tea} 2:{jam} 3:{tea|jam}");
+    CHECK_THAT(warnings("size town\ns Ulm\nm Bonn\ns Bonn\n"), contains("give --header"));
+    CHECK(warnings("size town\ns Ulm\nm Bonn\ns Bonn\n", {.header = false}).empty());
+}
+
+TEST_CASE("the UTF-8 mark of a file that was joined to another is dropped") {
+    const std::string file = "\xef\xbb\xbftea,jam\njam\n";
+    CHECK(rows(file + file) == "{jam|tea} {jam} {jam|tea} {jam}");
+}
+
+TEST_CASE("lines that are lists in brackets need no option, and bullets get a warning") {
+    CHECK(rows("['whole milk', 'jam']\r\n[]\r\n[\"kid's\", 'a, b']\r\n") == "{jam|whole milk} {} {a, b|kid's}");
+    CHECK(rows("{tea,jam}\n{jam}") == "{jam|tea} {jam}");
+    CHECK(warnings("[\"tea\",\"jam\"]\n[\"jam\"]\n").empty());
+    CHECK(rows("{tea},{jam}\n{jam}\n") == "{{jam}|{tea}} {{jam}}");
+    CHECK_THAT(warnings("- tea, jam\n- jam\n- tea\n"), contains("remove the bullets"));
 }
 
 TEST_CASE("decimal commas do not separate cells") { CHECK(rows("a;b\n1,5;x\n2,5;x\n") == "{a=1,5|b=x} {a=2,5|b=x}"); }

@@ -95,6 +95,7 @@ TEST_CASE("assign names a column of the model that a table lacks") {
     };
     CHECK(lacking("size,town,kind\ns,Ulm,x\nm,Ulm,y\n", "size,kind\ns,x\n") == "town");
     CHECK(lacking("size,town,kind\ns,Ulm,x\nm,Ulm,y\n", "size,kind,town\ns,x,Bonn\n").empty());
+    CHECK(lacking("size,town,kind\ns,Ulm,x\nm,Ulm,y\n", "size,town,kind\ns,,x\n").empty());
     CHECK(lacking("tea,jam,egg\n1,0,1\n0,1,1\n", "egg,tea\n0,1\n") == "jam");
     CHECK(lacking("tea,jam\njam\n", "tea\n").empty());
 }

@@ -18,6 +18,7 @@ struct Dataset {
     /// that order, and the columns of a one-hot table or a Matrix Market file as they stand there.
     Names items{};
     std::vector<std::uint32_t> item_attributes{};  ///< For a table, each column's attribute, from 0.
+    std::vector<std::string> empty_attributes{};   ///< Those of a table that no row has a value for.
     Names ids{};                                   ///< Each row's id, or none. Several id columns are joined by `|`.
     Names classes{};                               ///< Each row's class, or none. A missing class is empty.
     std::uint64_t first_row = 0;                   ///< The rows before these, where they are one part's of a file...

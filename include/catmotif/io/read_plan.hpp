@@ -89,7 +89,8 @@ struct ReadPlan {
     /// `column 3`, or `column 3 ("age")`.
     [[nodiscard]] std::string column_name(std::size_t column) const {
         const std::string number = std::to_string(column + 1);
-        const bool named = column < columns.size() && columns[column] != number;
+        const bool named = column < columns.size() && columns[column] != number &&
+                           (column >= header.size() || !header[column].empty());
         return "column " + number + (named ? " (" + detail::quote(columns[column]) + ")" : "");
     }
 };

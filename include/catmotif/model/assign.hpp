@@ -60,7 +60,7 @@ namespace detail {
             data.matrix.rows() != 0 && !data.matrix.row(0).empty() && std::ranges::all_of(data.matrix.row(0), unseen);
     }
     if (lacking != 0 && model.reading.layout == Layout::table && !data.item_attributes.empty()) {
-        result.lacking_column = unknown_attribute(data.items, model.items);
+        result.lacking_column = unknown_attribute(data.items, model.items, data.empty_attributes);
     } else if (lacking != 0 && model.reading.layout == Layout::onehot && data.options.layout == Layout::onehot) {
         result.lacking_column =
             model.items[static_cast<std::size_t>(std::ranges::find(columns, data.items.size()) - columns.begin())];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,12 +38,17 @@ namespace catmotif::detail {
     return places_of(wanted);
 }
 
-/// For the `attribute=value` items of two tables: an attribute of `given` that `known` lacks, or an empty text.
-[[nodiscard]] inline std::string unknown_attribute(const Names& known, const Names& given) {
+/// For the `attribute=value` items of two tables: an attribute of `given` that `known` lacks, or an empty text. The
+/// `others` are known too.
+[[nodiscard]] inline std::string unknown_attribute(const Names& known, const Names& given,
+                                                   std::span<const std::string> others = {}) {
     const auto attribute_of = [](std::string_view item) { return item.substr(0, item.find('=')); };
     NameTable attributes;
     for (const std::string& item : known) {
         attributes.add(attribute_of(item));
+    }
+    for (const std::string& name : others) {
+        attributes.add(attribute_of(name));
     }
     for (const std::string& item : given) {
         if (attributes.find(attribute_of(item)) == NameTable::absent) {

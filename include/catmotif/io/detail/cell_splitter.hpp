@@ -32,7 +32,7 @@ using RecordSink = FunctionRef<void(Record&)>;
 /// Splits delimited text by RFC 4180, with any line ends. Lines that hold no value are dropped.
 class CellSplitter {
 public:
-    /// A line that one of the `refused` separators would split is a fault.
+    /// A line that has one of the `refused` separators is a fault.
     CellSplitter(std::string source, char separator, InstructionSet instruction_set, bool quotes = true,
                  std::string refused = {})
         : source_(std::move(source)),
@@ -114,6 +114,9 @@ private:
     }
 
     CATMOTIF_KERNEL void end_record(std::span<std::string_view> cells, bool untidy, const char* end, RecordSink sink) {
+        if (!cells.empty() && cells[0].starts_with(utf8_mark)) [[unlikely]] {
+            cells[0].remove_prefix(utf8_mark.size());  // Where files were joined.
+        }
         if (untidy) {
             for (std::string_view& cell : cells) {
                 cell = trimmed(cell);
@@ -134,7 +137,7 @@ private:
             refuse_binary({source_, line_});
         }
         // A tab at either end of a line may be a stray blank.
-        if (opening_ == nullptr && (*at != '\t' || (follows_value && !is_blank(at[1]) && !is_line_end(at[1])))) {
+        if (*at != '\t' || (follows_value && !is_blank(at[1]) && !is_line_end(at[1]))) {
             const std::string name = separator_name(*at);
             throw ParseError(
                 {source_, line_},

@@ -142,6 +142,12 @@ enum class Truth : std::uint8_t { no, yes, neither };
     return truth_of({padded.data(), text.copy(padded.data(), padded.size())}) != Truth::neither;
 }
 
+/// What programs write for a missing value. These are values unless an option lists them.
+inline constexpr std::array<std::string_view, 11> missing_marks{"NA",   "N/A",  "#N/A", "NaN", "nan", "NULL",
+                                                                "null", "None", "\\N",  "?",   "-"};
+
+inline constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
+
 /// SPMF skips the lines that start so.
 [[nodiscard]] constexpr bool is_spmf_remark(std::string_view line) noexcept {
     return line.starts_with('@') || line.starts_with('#') || line.starts_with('%');

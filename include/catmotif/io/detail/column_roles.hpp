@@ -41,8 +41,9 @@ namespace catmotif::detail {
 /// Distinct names for a header's columns. One without a name gets its number, but takes that from no other.
 [[nodiscard]] inline std::vector<std::string> number_unnamed(std::vector<std::string> names) {
     std::vector<std::uint32_t> order = identity_order(names.size());
-    std::ranges::stable_partition(order, [&](std::uint32_t column) { return !names[column].empty(); });
+    std::stable_partition(order.begin(), order.end(), [&](std::uint32_t column) { return !names[column].empty(); });
     std::vector<std::string> named_first;
+    named_first.reserve(names.size());
     for (const std::uint32_t column : order) {
         named_first.push_back(names[column].empty() ? std::to_string(column + 1) : std::move(names[column]));
     }

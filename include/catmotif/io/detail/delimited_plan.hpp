@@ -42,7 +42,7 @@ public:
         planner.find_layout();
         planner.doubt_lines(lines);
         plan.bracketed = planner.lists_in_brackets();
-        add_doubt(plan.warnings, doubt_markup(rows[0]));
+        add_doubt(plan.warnings, plan.bracketed ? "" : doubt_markup(rows[0]));
         return planner.data_start_;
     }
 
@@ -160,10 +160,10 @@ private:
         if (plan_->layout() != Layout::baskets) {
             add_doubt(plan_->warnings, header_ != nullptr ? doubt_units(rows_) : "");
             add_doubt(plan_->warnings, lines.last ? doubt_totals(rows_) : "");
-            add_doubt(plan_->warnings,
-                      plan_->layout() == Layout::onehot ? doubt_empty_line(*plan_, rows_, lines.text) : "");
+            add_doubt(plan_->warnings, doubt_empty_line(*plan_, rows_, lines.text, data_start_));
             return;
         }
+        add_doubt(plan_->warnings, doubt_bullets(rows_));
         if (header_unquestioned_) {
             add_doubt(plan_->warnings, doubt_basket_header(*header_));
         }
@@ -211,6 +211,11 @@ inline void plan_delimited(BlockReader& reader, ReadPlan& plan, Purpose purpose)
         if (given == 0 || lacks_separator(lines, options)) {
             const char found = find_separator(lines, reader, options, options.header == true);
             options.separator = given != 0 && found == ' ' ? given : found;
+        }
+        if (given == 0 && holds_bare_lists(lines.text, options)) {
+            options.separator = '\t';
+            options.split = ',';
+            options.header = false;
         }
         const Sample sample(lines.text, reader, options.separator, options.instruction_set);
         const SampleRows rows = sample.rows();

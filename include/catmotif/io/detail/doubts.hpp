@@ -85,11 +85,13 @@ inline void doubt_streamed_values(ReadPlan& plan, SampleRows rows) {
     add_doubt(plan.warnings, cases.doubt());
 }
 
+/// For a guessed header. One that is not of names can only be pandas' numbers.
 [[nodiscard]] inline std::string doubt_basket_header(const SampleRow& header) {
-    return names_items(header) ? ""
-                               : "line " + std::to_string(header.line) +
-                                     " is read as a header, since none of its values stands below; " +
-                                     "if it is a basket, give --no-header";
+    return names_items(header) || !could_be_names(header)
+               ? ""
+               : "line " + std::to_string(header.line) +
+                     " is read as a header, since none of its values stands below; " +
+                     "if it is a basket, give --no-header";
 }
 
 /// A first line of another format, which a file's name or a failed download may hide.

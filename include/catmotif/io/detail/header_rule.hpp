@@ -85,7 +85,10 @@ private:
         const auto fits = [&](const SampleRow& row) {
             return row.cells.size() >= width && row.extent() > 1 && all_truths(row, 1);
         };
-        return width > 2 && rows_[0].values() + 1 >= width && !all_truths(rows_[0], 1) &&
+        const auto is_name = [](std::string_view cell) {
+            return !is_truth(cell) && std::ranges::count(missing_marks, cell) == 0;
+        };
+        return width > 2 && rows_[0].values() + 1 >= width && std::ranges::any_of(rows_[0].cells.subspan(1), is_name) &&
                std::all_of(rows_.begin() + 1, rows_.end(), fits) && distinct_names();
     }
 
@@ -100,7 +103,7 @@ private:
     [[nodiscard]] bool numbers_columns() const {
         const std::span<std::string_view> names = rows_[0].cells.subspan(rows_[0][0].empty() ? 1 : 0);
         std::size_t next = 0;
-        return names.size() > 1 &&
+        return rows_[0].cells.size() > 1 &&
                std::ranges::all_of(names, [&](std::string_view name) { return name == std::to_string(next++); }) &&
                UsualWidth(rows_).rows == rows_.size();
     }

@@ -77,6 +77,11 @@ public:
         for (const std::uint32_t attribute : data.item_attributes) {
             ++distinct[attribute];
         }
+        for (std::size_t attribute = 0; attribute < distinct.size(); ++attribute) {
+            if (distinct[attribute] == 0) {
+                data.empty_attributes.push_back(plan.columns[plan.attribute_columns[attribute]]);
+            }
+        }
         add_doubt(data.warnings, doubt_distinct(plan, distinct, data.all_rows));
     }
 

@@ -46,7 +46,7 @@ namespace catmotif::detail {
 
 /// A warning for a table that would have another layout, if a usual mark of a missing value were read as one.
 [[nodiscard]] inline std::string doubt_missing(const ReadPlan& plan, SampleRows rows, const SampleCensus& census) {
-    for (const std::string_view mark : {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "?", "-"}) {
+    for (const std::string_view mark : missing_marks) {
         if (census.values.find(mark) != NameTable::absent &&
             choose_layout(plan, SampleCensus(rows, plan.attribute_columns, mark), true) != Layout::table) {
             return "this is read as a table only because it holds " + quote(mark) +

@@ -39,7 +39,7 @@ inline void open_encoding(BlockReader& reader, const ReadOptions& options) {
         }
         reader.decompress(options.gzip);
     }
-    while (reader.peek(2).starts_with("\xef\xbb") && reader.peek(3).starts_with("\xef\xbb\xbf")) {
+    while (reader.peek(2).starts_with(utf8_mark.substr(0, 2)) && reader.peek(3).starts_with(utf8_mark)) {
         reader.take(3);
     }
     const std::string_view start = reader.held().substr(0, 512);

@@ -116,7 +116,10 @@ private:
 [[nodiscard]] inline std::size_t count_titles(SampleRows rows, bool certain) noexcept {
     bool spaced = false;
     for (std::size_t i = 0; i < rows.size() && i <= most_titles; ++i) {
-        if (rows[i].values() > 1) {
+        // pandas leaves the cell above its index empty, so its header for one column has one value.
+        const bool indexed = i + 1 < rows.size() && rows[i].cells.size() == 2 && rows[i][0].empty() &&
+                             rows[i + 1].values() == 2 && rows[i + 1].line == rows[i].line + 1;
+        if (rows[i].values() > 1 || indexed) {
             return spaced || certain ? i : 0;
         }
         spaced = spaced || (i + 1 < rows.size() && rows[i + 1].line > rows[i].line + 1);

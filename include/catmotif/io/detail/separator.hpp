@@ -57,6 +57,29 @@ struct SeparatorFit {
     return unseen;
 }
 
+/// Whether each line is one list in brackets, as Python prints it, and no option says otherwise. Objects and lists of
+/// lists are not.
+[[nodiscard]] inline bool holds_bare_lists(std::string_view text, const ReadOptions& options) {
+    if ((options.layout != Layout::automatic && options.layout != Layout::baskets) || options.header == true ||
+        (options.split != 0 && options.split != ',') || !given_columns(options).empty() ||
+        !(text.starts_with('[') || text.starts_with('{'))) {
+        return false;
+    }
+    const auto holds = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+    if (!holds(",") || holds("\t") || holds("\":") || holds("':")) {
+        return false;
+    }
+    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+        end = std::min(text.find_first_of("\r\n", begin), text.size());
+        const std::string_view line = trimmed(text.substr(begin, end - begin));
+        if (!line.empty() &&
+            (unwrapped(line, list_brackets) == line || line.find_first_of("[{", 1) != std::string_view::npos)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// Whether a table lacks the separator of a model's file. Baskets may, since each may hold one item.
 [[nodiscard]] inline bool lacks_separator(const FirstLines& lines, const ReadOptions& options) {
     return options.separator_presumed && options.layout != Layout::baskets && options.split == 0 &&

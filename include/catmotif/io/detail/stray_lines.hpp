@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <catmotif/io/detail/sample.hpp>
 #include <catmotif/io/read_plan.hpp>
@@ -72,44 +73,63 @@ namespace catmotif::detail {
                : "";
 }
 
-/// A line of separators alone, between the rows of a one-hot table that leaves its zeros empty. `text` is the sample's.
-[[nodiscard]] inline std::string doubt_empty_line(const ReadPlan& plan, SampleRows rows, std::string_view text) {
+/// A line of separators alone, among the rows of a table that marks its ones and leaves its zeros empty. The rows
+/// follow `start` in the sample's `text`.
+[[nodiscard]] inline std::string doubt_empty_line(const ReadPlan& plan, SampleRows rows, std::string_view text,
+                                                  std::size_t start) {
+    const std::string spacing = std::string(" \t\r\n") + plan.options.separator;
     std::uint64_t line = 0;
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-        const auto says_no = [&](std::uint32_t column) {
-            return !rows[row][column].empty() && truth_of(rows[row][column]) == Truth::no;
+    for (const SampleRow& row : rows) {
+        const auto is_mark = [&](std::uint32_t column) {
+            return row[column].empty() || truth_of(row[column]) == Truth::yes || same_but_for_case(row[column], "x");
         };
-        if (std::ranges::any_of(plan.attribute_columns, says_no)) {
+        if (!std::ranges::all_of(plan.attribute_columns, is_mark)) {
             return {};
         }
-        if (line == 0 && row + 1 < rows.size()) {
-            const std::string_view rest = text.substr(rows[row].end);
-            const std::string_view gap =
-                rest.substr(0, rest.find_first_not_of(std::string(" \t\r\n") + plan.options.separator));
-            const std::size_t first = gap.find(plan.options.separator);
-            line = gap.find_first_of("\r\n", first) != std::string_view::npos ? rows[row].line : 0;
+        const std::string_view rest = text.substr(std::exchange(start, row.end));
+        const std::string_view gap = rest.substr(0, rest.find_first_not_of(spacing));
+        if (line == 0 && gap.find_first_of("\r\n", gap.find(plan.options.separator)) != std::string_view::npos) {
+            line = row.line;
         }
     }
     return line == 0 ? ""
-                     : "a line of separators alone, after line " + std::to_string(line) +
-                           ", is dropped; if such lines are rows without items, write 0 in one cell of each";
+                     : "a line of separators alone, before line " + std::to_string(line) +
+                           ", is dropped; if such lines are rows without items, write 1 for each mark, and 0 in one "
+                           "cell of those lines";
 }
 
 /// A cell in quotes over several lines, each of which would do as a row: as between two ditto or inch marks.
 [[nodiscard]] inline std::string doubt_long_quote(const ReadPlan& plan, SampleRows rows) {
+    const auto count = [](std::string_view text, char byte) {
+        return static_cast<std::size_t>(std::ranges::count(text, byte));
+    };
     for (const SampleRow& row : rows) {
-        for (const std::string_view cell : row.cells) {
-            const auto breaks =
-                static_cast<std::size_t>(std::max(std::ranges::count(cell, '\n'), std::ranges::count(cell, '\r')));
-            if (breaks != 0 && (plan.layout() == Layout::baskets ||
-                                static_cast<std::size_t>(std::ranges::count(cell, plan.options.separator)) ==
-                                    breaks * (row.cells.size() - 1))) {
+        const std::size_t last = row.cells.size() - 1;
+        for (std::size_t column = 0; column <= last; ++column) {
+            const std::string_view cell = row[column];
+            const std::size_t breaks = std::max(count(cell, '\n'), count(cell, '\r'));
+            if (breaks != 0 &&
+                (plan.layout() == Layout::baskets ||
+                 (count(cell, plan.options.separator) == breaks * last &&
+                  count(cell.substr(0, cell.find_first_of("\r\n")), plan.options.separator) == last - column))) {
                 return "quotes on line " + std::to_string(row.line) + " make one cell of " +
                        std::to_string(breaks + 1) + " lines; if those are rows, remove the quotes";
             }
         }
     }
     return {};
+}
+
+/// Lines that all start as those of a typed list do.
+[[nodiscard]] inline std::string doubt_bullets(SampleRows rows) {
+    const auto has_bullet = [](const SampleRow& row) {
+        std::string_view cell = row[0];
+        const std::string_view word = take_word(cell);
+        return word == "-" || word == "*" || word == "\xe2\x80\xa2";
+    };
+    return rows.size() > 1 && std::ranges::all_of(rows, has_bullet)
+               ? "every line starts with a bullet, which is read as an item or a part of one; remove the bullets"
+               : "";
 }
 
 /// A fence that is not the file's first line, so that text outside it is read too.

@@ -80,10 +80,22 @@ public:
             guess(apart);
         } else if (presumed) {
             question_bare_start();
+        } else if (!options.header.has_value() && heads_rectangle()) {
+            doubt = "line " + std::to_string(rows[0].line) +
+                    " is read as a basket, though it is unlike the equally long lines below; " +
+                    "give --header if it names their columns, or else --no-header";
         }
     }
 
 private:
+    /// As in what R's `write.table` saves, which may have one more column below, of row names.
+    [[nodiscard]] bool heads_rectangle() const {
+        constexpr std::size_t fewest = 3;
+        const UsualWidth below(rows_.subspan(1));
+        return below.rows >= fewest && below.rows + 1 == rows_.size() && below.cells > 1 &&
+               below.cells - rows_[0].cells.size() <= 1 && HeaderGuess(rows_).header();
+    }
+
     /// The model's file had no header. It takes more than usual to believe that this one has, since a few new rows may
     /// well share no value.
     void question_bare_start() {
