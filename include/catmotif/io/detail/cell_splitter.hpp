@@ -59,6 +59,7 @@ private:
     template <class Isa>
     CATMOTIF_KERNEL void scan(Isa isa, const char* end, RecordSink sink) {
         const char separator = separator_;
+        const std::string_view refused = refused_;
         const std::size_t keep_empty = separator == ' ' ? 0 : 1;
         const char* start = text_;
         std::size_t count = 0;
@@ -80,7 +81,7 @@ private:
             blanks &= ~cuts;
             std::uint64_t stops = equal_mask(isa, window, '\n') | equal_mask(isa, window, '\r') |
                                   equal_mask(isa, window, '"') | equal_mask(isa, window, '\0');
-            for (const char other : refused_) {
+            for (const char other : refused) {
                 stops |= equal_mask(isa, window, other) & first_bits(static_cast<std::size_t>(end - window));
             }
             for (;; stops &= stops - 1) {
