@@ -145,6 +145,7 @@ TEST_CASE("an empty line of a one-hot table that leaves its zeros empty gets a w
     CHECK_THAT(warnings("tea\tjam\r\n1\t1\r\n1\t\r\n\t\r\n\t1\r\n"), contains("before line 5, is dropped"));
     CHECK_THAT(warnings("tea,jam\n,\nx,\n,x\nx,x\n"), contains("before line 3, is dropped"));
     CHECK(warnings("tea,jam\n1,\n\n,1\n1,1\n,\n").empty());
+    CHECK(warnings("id,item\n1,tea\n,\n1,jam\n", {.id = {"id"}, .item = "item"}).empty());
     CHECK(warnings("tea,jam\n1,\n,\n0,1\n1,1\n").empty());
 }
 

@@ -78,7 +78,7 @@ CATMOTIF_KERNEL inline std::size_t sort_by_bits(std::span<Id> row, std::size_t w
     return static_cast<std::size_t>(std::unique_copy(ids.begin(), ids.end(), row.begin()) - row.begin());
 }
 
-/// Picks the quickest of those. `set` must be resolved.
+/// Picks the quickest of those that needs at most 8 bytes for each id. `set` must be resolved.
 inline std::size_t sort_row(std::span<Id> row, InstructionSet set) {
     if (row.size() <= 1) {
         return row.size();
@@ -89,7 +89,7 @@ inline std::size_t sort_row(std::span<Id> row, InstructionSet set) {
         }
         if (row.size() > 32) {
             const std::size_t words = *std::max_element(row.begin(), row.end()) / 64 + 1;
-            if (128 * words <= row.size() * std::min<std::size_t>(row.size(), 512)) {
+            if (128 * words <= row.size() * std::min<std::size_t>(row.size(), 128)) {
                 return sort_by_bits(row, words);
             }
         }

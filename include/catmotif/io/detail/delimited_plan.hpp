@@ -160,7 +160,8 @@ private:
         if (plan_->layout() != Layout::baskets) {
             add_doubt(plan_->warnings, header_ != nullptr ? doubt_units(rows_) : "");
             add_doubt(plan_->warnings, lines.last ? doubt_totals(rows_) : "");
-            add_doubt(plan_->warnings, doubt_empty_line(*plan_, rows_, lines.text, data_start_));
+            add_doubt(plan_->warnings,
+                      plan_->item_column ? "" : doubt_empty_line(*plan_, rows_, lines.text, data_start_));
             return;
         }
         add_doubt(plan_->warnings, doubt_bullets(rows_));
